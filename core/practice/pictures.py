@@ -1,0 +1,77 @@
+"""Finished pictures, and the folders of them that make up the practice set."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.practice import fighters, heavies
+from core.practice.camera import any_view, clear_view
+from core.practice.render import render
+from core.practice.shapes import Aircraft
+from core.practice.sky import DULL, FAIR, backdrop
+
+MODELS: dict[str, Callable[[], Aircraft]] = {
+    "F16": fighters.f16,
+    "F15": fighters.f15,
+    "F22": fighters.f22,
+    "EF2000": fighters.ef2000,
+    "A10": fighters.a10,
+    "SR71": heavies.sr71,
+    "B2": heavies.b2,
+    "C130": heavies.c130,
+    "B747": heavies.b747,
+    "Spitfire": fighters.spitfire,
+}
+TYPES: tuple[str, ...] = tuple(MODELS)
+SIZE = (448, 300)
+PHOTOS_PER_TYPE = 40
+SPARES_PER_TYPE = 2
+
+
+def draw(aircraft: str, seed: int, *, flattering: bool = False) -> Image.Image:
+    """One RGB picture, the same for the same arguments. A flattering one is close up and in good light."""
+    if aircraft not in MODELS:
+        raise ValueError(f"There is no drawing of {aircraft!r}. Choose one of: {', '.join(TYPES)}.")
+    # The name is part of the seed, or every type's first picture would share one sky and look like a copy.
+    rng = np.random.default_rng([seed, *aircraft.encode()])
+    view = clear_view(rng) if flattering else any_view(rng)
+    skies = FAIR if flattering else FAIR + DULL
+    weather = skies[rng.integers(len(skies))]
+    picture = backdrop(weather, view.elevation, SIZE, rng)
+    layer = render(_model(aircraft), view, weather, SIZE, 3 if flattering else 2, rng)
+    picture.paste(layer, mask=layer)
+    return picture
+
+
+def write_set(folder: Path, on_progress: Callable[[int, int], None] | None = None) -> None:
+    """Fill `folder/photos/<type>` for training and `folder/spare/<type>` for trying the result.
+
+    `on_progress(done, total)` is called from the calling thread.
+    """
+
+    def write(aircraft: str, number: int) -> None:
+        spare = number > PHOTOS_PER_TYPE
+        path = folder / ("spare" if spare else "photos") / aircraft / f"{aircraft}_{number:02d}.jpg"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draw(aircraft, number, flattering=spare).save(path, quality=92)
+
+    numbers = range(1, PHOTOS_PER_TYPE + SPARES_PER_TYPE + 1)
+    # numpy lets go of the interpreter lock only part of the time, so more threads would just queue for it.
+    pool = ThreadPoolExecutor(max_workers=2)
+    try:
+        jobs = [pool.submit(write, aircraft, number) for aircraft in TYPES for number in numbers]
+        for done, job in enumerate(jobs, start=1):
+            job.result()
+            if on_progress:
+                on_progress(done, len(jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)  # a full disk or a cancelled page should not wait for the rest
+
+
+@cache
+def _model(aircraft: str) -> Aircraft:
+    return MODELS[aircraft]()
