@@ -65,7 +65,7 @@ def clear_view(rng: np.random.Generator) -> View:
     return View(
         bearing=np.radians(rng.uniform(42, 66)) * side,
         elevation=np.radians(rng.uniform(20, 33)),
-        roll=rng.uniform(0.05, 0.28) * side,
+        roll=rng.uniform(0.15, 0.4) * side,
         distance=3,
         fill=0.94,
         offset=(0.5, 0.5),

@@ -1,14 +1,10 @@
-"""Fighters and attack aircraft, at their real length and span. `shapes` explains the columns of each table."""
-
-import numpy as np
+"""The jet fighters, at their real length and span. `shapes` explains the columns of each table."""
 
 from core.practice.mesh import Material, join, pair
 from core.practice.shapes import (
     BOX,
     CHINED,
-    SOFT_BOX,
     Aircraft,
-    Propeller,
     body,
     canopy,
     fin,
@@ -49,7 +45,7 @@ def f16() -> Aircraft:
             section=(3, 2.2),
             rake=0.3,
         ),
-        canopy(2.2, 5.9, 0.45, 0.45, 1.24),
+        canopy(2.2, 5.7, 0.4, 0.5, 1.22),
         nozzle(13.4, 14.6, 0.62),
         fin(
             [
@@ -83,7 +79,7 @@ def f15() -> Aircraft:
     ]
     parts = [
         body(fuselage, radome=2.4),
-        canopy(2.8, 7.3, 0.5, 0.72, 1.6),
+        canopy(2.8, 7.0, 0.45, 0.75, 1.58),
         body(
             [(7.4, 1.7, 0.2, 0.5), (9, 2.15, -0.2, 0.7), (13, 2, -0.55, 0.62), (16.6, 1.75, -0.2, 0.25)],
             section=(3, 3),
@@ -143,7 +139,7 @@ def f22() -> Aircraft:
     parts = [
         body(fuselage, section=(1.45, 1.5), radome=2.3),
         body(deck, section=(1.55, 2.6), ends=Material.BODY),
-        canopy(2.2, 6.1, 0.5, 0.55, 1.38),
+        canopy(2.2, 5.8, 0.44, 0.58, 1.36),
         pair(
             body(
                 [
@@ -210,109 +206,3 @@ def ef2000() -> Aircraft:
         ),
     ]
     return Aircraft(join(parts), roundel=(11.5, 3.6, 0.58))
-
-
-def a10() -> Aircraft:
-    fuselage = [
-        (0, 0.1, -0.35, -0.1),
-        (0.3, 0.38, -0.6, 0.12),
-        (1.4, 0.62, -0.82, 0.48),
-        (3.2, 0.72, -0.88, 0.8),
-        (5.5, 0.74, -0.88, 0.85),
-        (9.5, 0.7, -0.8, 0.72),
-        (13, 0.44, -0.35, 0.5),
-        (15.6, 0.2, 0, 0.36),
-        (16.1, 0.04, 0.14, 0.22),
-    ]
-    parts = [
-        body(fuselage, section=SOFT_BOX, ends=Material.BODY),
-        tube([(-0.5, 0.1), (0.5, 0.13)], 0, -0.45, Material.METAL, around=8),
-        canopy(1.5, 4.8, 0.48, 0.62, 1.58),
-        pair(
-            wing(
-                [
-                    (0, -0.55, 6.3, 9.4, 0.5),
-                    (2.9, -0.55, 6.3, 9.4, 0.48),
-                    (8.2, 0.1, 6.85, 8.85, 0.26),
-                    (8.76, -0.08, 7.1, 8.8, 0.08),
-                ]
-            ),
-            body(
-                [
-                    (5.2, 0.05, -0.85, -0.75),
-                    (5.7, 0.3, -1.15, -0.5),
-                    (7.3, 0.34, -1.25, -0.4),
-                    (9.4, 0.08, -0.75, -0.55),
-                ],
-                y=2.65,
-                around=10,
-            ),
-            tube([(9.3, 0.66), (9.8, 0.8), (11.2, 0.8), (12.4, 0.58)], 1.45, 1.2),
-            tube([(9.05, 0.02), (9.35, 0.2)], 1.45, 1.2, Material.METAL, around=8),
-            nozzle(12.3, 13.1, 0.42, 1.45, 1.25),
-            wing([(0.3, 0.45, 10, 12.2, 0.35), (1.2, 1, 10, 12.2, 0.35)], Material.BODY),
-            wing([(0, 0.25, 13.8, 15.8, 0.22), (2.85, 0.25, 13.8, 15.8, 0.18)]),
-            fin(
-                [
-                    (2.85, -0.45, 14.1, 15.6, 0.08),
-                    (2.85, 0.1, 13.6, 15.95, 0.18),
-                    (2.85, 2.35, 14.15, 15.7, 0.12),
-                    (2.85, 2.55, 14.45, 15.5, 0.05),
-                ]
-            ),
-            tank(6.1, 2.6, 0.19, 3.8, -0.98),
-            tank(6.3, 2.4, 0.17, 4.9, -0.8),
-            pylon(6.8, 8.3, 6, -0.2, -0.6),
-            missile(5.8, 2.8, 6, -0.66),
-        ),
-    ]
-    return Aircraft(join(parts), roundel=(7.7, 6.6, 0.66))
-
-
-def spitfire() -> Aircraft:
-    fuselage = [
-        (0.45, 0.3, -0.24, 0.36),
-        (1, 0.41, -0.52, 0.45),
-        (2.3, 0.45, -0.72, 0.52),
-        (3.7, 0.44, -0.76, 0.56),
-        (4.7, 0.4, -0.7, 0.78),
-        (6.5, 0.27, -0.44, 0.54),
-        (8.5, 0.08, -0.1, 0.3),
-    ]
-    # Two half ellipses joined near the quarter chord give the famous outline; the tailplane repeats it.
-    sweep = np.linspace(0, 1.52, 11)
-    ellipse = list(zip(np.sin(sweep), np.cos(sweep), strict=True))
-    parts = [
-        body(fuselage, section=(2.2, 2.4), ends=Material.BODY),
-        tube([(0, 0.02), (0.15, 0.17), (0.46, 0.31)], 0, 0.06, Material.RADOME),
-        canopy(3.15, 4.9, 0.29, 0.5, 0.98),
-        fin(
-            [
-                (0, -0.14, 8.3, 8.8, 0.06),
-                (0, 0.25, 7.5, 9.1, 0.14),
-                (0, 0.6, 7.85, 9.12, 0.12),
-                (0, 1.05, 8.05, 9, 0.09),
-                (0, 1.33, 8.25, 8.82, 0.06),
-                (0, 1.43, 8.45, 8.62, 0.02),
-            ]
-        ),
-        pylon(4.95, 5.05, 0, 1.3, 0.7),
-        pair(
-            wing(
-                [
-                    (5.62 * s, -0.6 + 0.58 * s, 2.75 - 0.8 * c, 2.75 + 1.78 * c, 0.36 * c * (1 - 0.4 * s))
-                    for s, c in ellipse
-                ]
-            ),
-            wing([(1.6 * s, 0.22, 8.1 - 0.52 * c, 8.1 + 0.68 * c, 0.1 * c) for s, c in ellipse[::2]]),
-            body(
-                [(2.9, 0.24, -0.88, -0.55), (3.4, 0.26, -0.92, -0.5), (4.1, 0.22, -0.66, -0.48)],
-                y=1.15,
-                section=BOX,
-                around=10,
-            ),
-            tube([(0.85, 0.04), (1.1, 0.07), (1.9, 0.07)], 0.43, 0.2, Material.METAL, around=6),
-            tube([(1.3, 0.025), (2.2, 0.06)], 2, -0.39, around=6),
-        ),
-    ]
-    return Aircraft(join(parts), roundel=(3.1, 3.8, 0.62), propellers=(Propeller((0.3, 0, 0.06), 1.64, 4),))

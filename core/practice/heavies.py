@@ -1,17 +1,14 @@
-"""The large aircraft, at their real length and span. `shapes` explains the columns of each table."""
+"""The large jets, at their real length and span. `shapes` explains the columns of each table."""
 
 from core.practice.mesh import Material, Mesh, join, pair
 from core.practice.shapes import (
-    SOFT_BOX,
     Aircraft,
-    Propeller,
     Windows,
     body,
     canopy,
     fin,
     nozzle,
     pylon,
-    tank,
     tube,
     wing,
 )
@@ -89,68 +86,6 @@ def b2() -> Aircraft:
     return Aircraft(
         join(parts), roundel=(14.6, 17.5, 1.4), windows=(Windows((2, 4.1), (0.06, 2), (1.4, 2), 0.85, axis=1),)
     )
-
-
-def c130() -> Aircraft:
-    fuselage = [
-        (0, 0.1, -0.8, -0.6),
-        (0.35, 0.62, -1.3, -0.1),
-        (1.4, 1.3, -1.75, 0.4),
-        (2.1, 1.6, -1.9, 1.05),
-        (3.2, 1.95, -2, 1.75),
-        (5.6, 2.16, -2.05, 2.1),
-        (17, 2.16, -2.05, 2.1),
-        (21, 1.95, -0.85, 2.1),
-        (26, 1.2, 0.85, 2.1),
-        (29.8, 0.25, 1.6, 1.95),
-    ]
-    engines = [(5, 2.05), (10.2, 2.2)]
-    parts = [
-        body(fuselage, section=(2.1, 2.5), radome=1.4, ends=Material.RADOME, around=20),
-        fin(
-            [
-                (0, 1.9, 19, 28.8, 0.4),
-                (0, 3.1, 22.9, 28.65, 0.55),
-                (0, 8.7, 25.3, 27.7, 0.25),
-                (0, 9.1, 25.9, 27.4, 0.08),
-            ]
-        ),
-        pair(
-            wing(
-                [
-                    (0, 2.05, 10.6, 15.5, 0.9),
-                    (5.5, 2.15, 10.6, 15.5, 0.8),
-                    (19.7, 2.7, 11.2, 13.9, 0.34),
-                    (20.2, 2.72, 11.6, 13.6, 0.1),
-                ]
-            ),
-            wing([(0, 1.9, 24.6, 29, 0.45), (7.7, 1.9, 26.3, 28.3, 0.2), (8, 1.9, 26.7, 28.1, 0.06)]),
-            body(
-                [(8.8, 0.1, -1.4, -1.1), (10.8, 0.75, -2.05, -0.3), (15.5, 0.75, -2.05, -0.3), (18.4, 0.1, -1.2, -0.9)],
-                y=1.9,
-                around=12,
-            ),
-            *(_turboprop(y, z) for y, z in engines),
-            tank(8.8, 6.6, 0.56, 7.6, 0.85),
-        ),
-    ]
-    windows = (
-        Windows((1.5, 3.5), (0.04, 2.2), (0.6, 1.25), 0.55, axis=1),
-        Windows((6, 17), (1.5, 2.3), (0.3, 0.65), 2.2, glazed=0.16),
-    )
-    propellers = tuple(Propeller((7.6, side * y, z), 2.06, 4) for y, z in engines for side in (1, -1))
-    return Aircraft(join(parts), (12.6, 15.6, 1.1), windows, propellers)
-
-
-def _turboprop(y: float, z: float) -> Mesh:
-    cowling = [
-        (7.9, 0.42, z - 0.8, z + 0.38),
-        (9.2, 0.58, z - 1.1, z + 0.5),
-        (11.8, 0.55, z - 1.1, z + 0.45),
-        (14, 0.25, z - 0.65, z),
-    ]
-    spinner = tube([(7, 0.03), (7.35, 0.27), (7.95, 0.38)], y, z, Material.RADOME, around=8)
-    return join([body(cowling, y=y, section=SOFT_BOX, around=12), spinner])
 
 
 def b747() -> Aircraft:

@@ -2,29 +2,38 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from core.practice import fighters, heavies
+from core.practice import fighters, heavies, straight_wings
 from core.practice.camera import any_view, clear_view
+from core.practice.paint import LIVERIES
 from core.practice.render import render
 from core.practice.shapes import Aircraft
-from core.practice.sky import DULL, FAIR, backdrop
+from core.practice.sky import FAIR, MOODY, backdrop
 
-MODELS: dict[str, Callable[[], Aircraft]] = {
-    "F16": fighters.f16,
-    "F15": fighters.f15,
-    "F22": fighters.f22,
-    "EF2000": fighters.ef2000,
-    "A10": fighters.a10,
-    "SR71": heavies.sr71,
-    "B2": heavies.b2,
-    "C130": heavies.c130,
-    "B747": heavies.b747,
-    "Spitfire": fighters.spitfire,
+
+@dataclass(frozen=True)
+class Model:
+    build: Callable[[], Aircraft]
+    famous_liveries: tuple[str, str]  # worn in the spare pictures; training pictures get any paint at all
+
+
+MODELS = {
+    "F16": Model(fighters.f16, ("white and red", "aggressor")),
+    "F15": Model(fighters.f15, ("ghost grey", "gunship grey")),
+    "F22": Model(fighters.f22, ("ghost grey", "light grey")),
+    "EF2000": Model(fighters.ef2000, ("light grey", "black")),
+    "A10": Model(straight_wings.a10, ("light grey", "sea camouflage")),
+    "SR71": Model(heavies.sr71, ("black", "gunship grey")),
+    "B2": Model(heavies.b2, ("gunship grey", "black")),
+    "C130": Model(straight_wings.c130, ("blue and gold", "light grey")),
+    "B747": Model(heavies.b747, ("white and blue", "white and red")),
+    "Spitfire": Model(straight_wings.spitfire, ("woodland", "sea camouflage")),
 }
 TYPES: tuple[str, ...] = tuple(MODELS)
 SIZE = (448, 300)
@@ -39,10 +48,12 @@ def draw(aircraft: str, seed: int, *, flattering: bool = False) -> Image.Image:
     # The name is part of the seed, or every type's first picture would share one sky and look like a copy.
     rng = np.random.default_rng([seed, *aircraft.encode()])
     view = clear_view(rng) if flattering else any_view(rng)
-    skies = FAIR if flattering else FAIR + DULL
+    skies = FAIR if flattering else FAIR + MOODY
     weather = skies[rng.integers(len(skies))]
+    paints = MODELS[aircraft].famous_liveries if flattering else tuple(LIVERIES)
+    livery = LIVERIES[paints[seed % 2 if flattering else rng.integers(len(paints))]]
     picture = backdrop(weather, view.elevation, SIZE, rng)
-    layer = render(_model(aircraft), view, weather, SIZE, 3 if flattering else 2, rng)
+    layer = render(_model(aircraft), livery, view, weather, SIZE, rng, oversample=3 if flattering else 2)
     picture.paste(layer, mask=layer)
     return picture
 
@@ -74,4 +85,4 @@ def write_set(folder: Path, on_progress: Callable[[int, int], None] | None = Non
 
 @cache
 def _model(aircraft: str) -> Aircraft:
-    return MODELS[aircraft]()
+    return MODELS[aircraft].build()

@@ -49,7 +49,7 @@ def depth_map(screen: Floats, triangles: Indices, width: int, height: int) -> Fl
 def interpolate(values: Floats, screen: Floats, triangles: Indices, fragments: Fragments) -> Floats:
     """Spread values given per point, (channels, points), over the fragments: (channels, fragments)."""
     per_column, per_row, base = _planes(values, screen, triangles)
-    result = per_column.take(fragments.triangle, axis=1) * fragments.column
+    result: Floats = per_column.take(fragments.triangle, axis=1) * fragments.column
     result += per_row.take(fragments.triangle, axis=1) * fragments.row
     result += base.take(fragments.triangle, axis=1)
     return result

@@ -6,7 +6,7 @@ from PIL import Image
 
 from core.practice.camera import View, look_along
 from core.practice.mesh import Floats, Mesh
-from core.practice.paint import Surface, paint
+from core.practice.paint import Livery, Surface, paint
 from core.practice.raster import Fragments, depth_map, front_faces, interpolate, rasterise
 from core.practice.shapes import Aircraft, Propeller
 from core.practice.sky import Weather
@@ -17,7 +17,13 @@ RIM = 24  # points round a propeller's disc
 
 
 def render(
-    aircraft: Aircraft, view: View, weather: Weather, size: tuple[int, int], oversample: int, rng: np.random.Generator
+    aircraft: Aircraft,
+    livery: Livery,
+    view: View,
+    weather: Weather,
+    size: tuple[int, int],
+    rng: np.random.Generator,
+    oversample: int = 2,
 ) -> Image.Image:
     """An RGBA picture, drawn `oversample` times too large and then shrunk to smooth its edges."""
     mesh = aircraft.mesh
@@ -33,7 +39,7 @@ def render(
     values = interpolate(np.vstack([mesh.points, mesh.normals, mesh.chord]), screen, triangles, fragments)
     normal = values[3:6] / np.sqrt(np.square(values[3:6]).sum(axis=0) + 1e-9)
     surface = Surface(values[:3], normal, values[6], mesh.materials[visible][fragments.triangle])
-    lit = _light(mesh, surface, *paint(aircraft, surface, rng), view, weather, rng)
+    lit = _light(mesh, surface, *paint(aircraft, livery, surface, rng), view, weather, rng)
 
     canvas = np.zeros((4, height * width), np.uint8)  # colour premultiplied by opacity, so that edges average properly
     for channel, level in zip(canvas, [*(lit * 255).astype(np.uint8), 255], strict=True):
@@ -67,10 +73,11 @@ def _light(
     light += sunlight * (toward_sun.clip(0) * sunlit * 1.05)
     glint = np.exp((toward_glint - 1) * (12 + 45 * gloss)) * sunlit * gloss * 0.5
     grazing = np.square(np.square(1 - np.abs(toward_eye)))
-    mirror = (0.07 * gloss + 0.4 * grazing) * gloss * ramp(2 * toward_eye * toward_up + up @ forward, -0.4, 0.3)
+    mirror = (0.07 * gloss + 0.4 * grazing) * gloss * ramp(2 * toward_eye * toward_up + up @ forward, -0.2, 0.5)
     radiance = np.square(pigment) * light + sunlight * glint + ambient * mirror
     hazed = mix(radiance, colour(weather.horizon) ** 2, 0.07 * (1 - view.fill))
-    return np.sqrt(hazed.clip(0, 1))
+    # Roll the highlights off as film does, so that white paint in full sun keeps its shape.
+    return np.asarray(np.sqrt(np.tanh(1.12 * hazed.clip(0))))
 
 
 def _sunlit(mesh: Mesh, surface: Surface, sun: Floats) -> Floats:
@@ -94,7 +101,8 @@ def _sunlit(mesh: Mesh, surface: Surface, sun: Floats) -> Floats:
 
 def _rim(propeller: Propeller) -> Floats:
     angle = np.linspace(0, 2 * np.pi, RIM, endpoint=False)
-    return np.array(propeller.hub)[:, None] + propeller.radius * np.array([0 * angle, np.cos(angle), np.sin(angle)])
+    x, y, z = propeller.hub
+    return np.array([np.full(RIM, x), y + propeller.radius * np.cos(angle), z + propeller.radius * np.sin(angle)])
 
 
 def _spin(

@@ -25,19 +25,19 @@ FAIR = (
     Weather("#1f5fb8", "#b5d6f2", "#ffffff", "#a9bcd6", "#fff6e6", "#a9bddb", -0.5, 0.95),
     Weather("#3f86d2", "#d3e6f5", "#ffffff", "#b1c0d4", "#fffaf0", "#b2c2d9", -0.1, 0.8),
     Weather("#123a82", "#8fbdea", "#f6f9ff", "#93acd0", "#ffffff", "#9cb2d8", -0.9, 0.85),
-    Weather("#4a7fbd", "#fbe3bd", "#fff3dc", "#a9a6ba", "#ffe6bd", "#aab1cb", -0.3, 0.5),
-    Weather("#3d4f8f", "#ffb877", "#ffd3a3", "#86739a", "#ffcd96", "#a09cc0", -0.3, 0.35),
+    Weather("#4a7fbd", "#fbe8c8", "#fff5e2", "#9fabc6", "#ffeed2", "#aab6d2", -0.2, 0.6),
 )
-DULL = (
+MOODY = (
+    Weather("#3d5a9c", "#ffc88e", "#ffdfba", "#7d80aa", "#ffe0ba", "#a3abd2", -0.1, 0.42),
     Weather("#8795a6", "#d9dfe4", "#e6e9ed", "#8d97a5", "#a09f9b", "#ccd2db", 0.8, 1.1),
     Weather("#84abd0", "#e8ecec", "#fbfaf6", "#c0c9d4", "#dcd7ca", "#bfc9d8", -0.4, 0.8),
-    Weather("#283668", "#eb9f92", "#f5b5a5", "#615c88", "#f0b39c", "#9294bd", -0.5, 0.25),
+    Weather("#28407a", "#f2b9a6", "#f9cfc0", "#6672a3", "#fcd6c2", "#9ca8d4", -0.4, 0.35),
 )
 # Low, middling and high ground, and how strongly it is divided into fields.
 LANDS = (
     ("#2f4f2c", "#5f7f3c", "#b9ad6c", 0.75),
-    ("#80593c", "#b88d5e", "#e0c595", 0.0),
-    ("#24402f", "#59694a", "#a9a698", 0.0),
+    ("#9a7552", "#bf9c6e", "#dcc59c", 0.0),
+    ("#25483a", "#48664a", "#8b9478", 0.0),
     ("#123f63", "#1a5277", "#276a8c", 0.0),
 )
 
@@ -49,7 +49,7 @@ def backdrop(weather: Weather, downward: float, size: tuple[int, int], rng: np.r
     row, column = np.indices((height, width), np.float32).reshape(2, -1)
     x, y = (column - width / 2) / height, (height / 2 - row) / height
     tilt = rng.uniform(-0.2, 0.2)
-    rise = y + tilt * x - float(np.clip(downward * 1.1, -0.6, 0.8)) + rng.uniform(0, 0.25)  # 0 on the horizon
+    rise = y + tilt * x - float(np.clip(downward * 0.8, -0.6, 0.8)) + rng.uniform(-0.05, 0.3)  # 0 on the horizon
     below = rise < 0
     pixels = mix(colour(weather.horizon), colour(weather.zenith), 1 - np.exp(-2.2 * np.maximum(rise, 0) ** 1.1))
 
@@ -60,8 +60,9 @@ def backdrop(weather: Weather, downward: float, size: tuple[int, int], rng: np.r
     clear = 1 - np.exp(-3.5 * np.abs(rise))
     if below.any():
         land = _land(u[below], v[below], rng) * mix(colour(weather.sunlight), colour(weather.ambient), 0.3)
-        haze = mix(colour(weather.horizon), colour(weather.cloud_shadow), clear[below])
-        pixels[:, below] = mix(haze, land, clear[below] * rng.uniform(0.45, 0.8))
+        blue = mix(colour(weather.cloud_shadow), colour(weather.zenith), 0.3)
+        haze = mix(colour(weather.horizon), blue, 1 - np.exp(7 * rise[below]))
+        pixels[:, below] = mix(haze, land, clear[below] * rng.uniform(0.35, 0.7))
 
     density = smooth(noise(1.75), u, v) + weather.cover + rng.uniform(-0.4, 0.4)
     # A cloud is bright where it thins out towards the top of the picture, which is where the sun is.
@@ -75,9 +76,10 @@ def backdrop(weather: Weather, downward: float, size: tuple[int, int], rng: np.r
 
 def _land(u: Floats, v: Floats, rng: np.random.Generator) -> Floats:
     low, middle, high, farmed = LANDS[rng.integers(len(LANDS))]
-    altitude = smooth(noise(1.6), v * 1.5, u * 1.5)
-    slope = altitude - smooth(noise(1.6), v * 1.5 + 1, u * 1.5 + 1.5)
+    altitude = smooth(noise(2.1), v, u)
+    # Folding the noise at zero turns its rolling hills into ridges and valleys.
+    slope = np.abs(altitude) - np.abs(smooth(noise(2.1), v + 1, u + 1.5))
     fields = nearest(patchwork(), u * 3 + v * 1.5, v * 3 - u * 1.5 + 8 * SIDE)
     level = mix(altitude, fields * 4 - 2, farmed)
     ground = mix(mix(colour(low), colour(middle), ramp(level, -1.6, 0)), colour(high), ramp(level, 0, 2))
-    return ground * (1 + slope * 0.4 * (1 - farmed))
+    return np.asarray(ground * (1 + slope * 0.7 * (1 - farmed)))

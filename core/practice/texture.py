@@ -21,7 +21,7 @@ def mix(start: Floats, end: Floats, amount: Floats | float) -> Floats:
 
 def ramp(values: Floats, low: float, high: float) -> Floats:
     """A smooth step from 0 at `low` to 1 at `high`."""
-    t = np.clip((values - float(low)) / float(high - low), 0, 1)
+    t: Floats = np.clip((values - float(low)) / float(high - low), 0, 1)
     return t * t * (3 - 2 * t)
 
 
@@ -40,11 +40,12 @@ def patchwork() -> Floats:
     rng = np.random.default_rng(11)
     strip = (rng.random(SIDE) < 0.09).cumsum()
     patch = (rng.random((SIDE, SIDE)) < 0.07).cumsum(axis=1)
-    return rng.random((SIDE, SIDE), np.float32)[strip[:, None], patch[strip]]
+    return np.asarray(rng.random((SIDE, SIDE), np.float32)[strip[:, None], patch[strip]])
 
 
 def nearest(tile: Floats, u: Floats, v: Floats) -> Floats:
-    return tile.take((u.astype(np.int32) & SIDE - 1) * SIDE + (v.astype(np.int32) & SIDE - 1))
+    wrap = SIDE - 1  # SIDE is a power of two, and a mask is far cheaper than a remainder
+    return np.asarray(tile.take((u.astype(np.int32) & wrap) * SIDE + (v.astype(np.int32) & wrap)))
 
 
 def smooth(tile: Floats, u: Floats, v: Floats) -> Floats:
