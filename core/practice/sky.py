@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from core.practice.mesh import Floats
-from core.practice.texture import SIDE, colour, mix, nearest, noise, patchwork, ramp, smooth
+from core.practice.texture import SIDE, colour, mix, noise, patchwork, ramp, smooth
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _land(u: Floats, v: Floats, rng: np.random.Generator) -> Floats:
     altitude = smooth(noise(2.1), v, u)
     # Folding the noise at zero turns its rolling hills into ridges and valleys.
     slope = np.abs(altitude) - np.abs(smooth(noise(2.1), v + 1, u + 1.5))
-    fields = nearest(patchwork(), u * 3 + v * 1.5, v * 3 - u * 1.5 + 8 * SIDE)
+    fields = smooth(patchwork(), u * 3 + v * 1.5, v * 3 - u * 1.5 + 8 * SIDE)
     level = mix(altitude, fields * 4 - 2, farmed)
     ground = mix(mix(colour(low), colour(middle), ramp(level, -1.6, 0)), colour(high), ramp(level, 0, 2))
     return np.asarray(ground * (1 + slope * 0.7 * (1 - farmed)))
