@@ -1,0 +1,1 @@
+"""Everything Planespotter does. Nothing in this package imports Streamlit."""

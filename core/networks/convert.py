@@ -1,0 +1,65 @@
+"""From a publisher's weights to a Keras network, and from that to the LiteRT file that runs it."""
+
+import gc
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+from filelock import FileLock
+from safetensors.numpy import load_file
+
+from core import workspace
+from core.networks.blocks import Tensors
+from core.networks.efficientnet import efficientnet
+from core.networks.published import Network
+from core.networks.runtime import converted_file
+from core.networks.transformer import dinov2, siglip
+from core.networks.weights import download
+from core.progress import OnProgress, quietly
+
+BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
+    "siglip": siglip,
+    "dinov2": dinov2,
+    "efficientnet": efficientnet,
+}
+
+
+def build(network: Network, on_progress: OnProgress = quietly) -> keras.Model:
+    return BUILDERS[network.architecture](Tensors(load_file(download(network, on_progress))), network.key)
+
+
+def prepare(network: Network, on_progress: OnProgress = quietly) -> None:
+    """Download and convert the network, unless that has been done."""
+    target = converted_file(network)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            download(network, on_progress)
+            on_progress(f"Fitting {network.title} to this computer (once only)", 0, 0)
+            convert(lambda: build(network), target, network.precision)
+
+
+def convert(make: Callable[[], keras.Model], target: Path, precision: str) -> None:
+    """Write a LiteRT file that takes one photo at a time. `precision` is "int8" (dynamic range) or "float32".
+
+    The network goes by way of a saved model and is let go before the converter starts. For SigLIP that takes
+    under 3 GB, where converting it straight from memory takes over 9.
+    """
+    with tempfile.TemporaryDirectory(dir=workspace.cache()) as folder:
+        _save_for_converter(make(), folder)
+        keras.backend.clear_session()
+        gc.collect()
+        converter = tf.lite.TFLiteConverter.from_saved_model(folder)
+        if precision == "int8":
+            converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        with workspace.atomic(target) as draft:
+            draft.write_bytes(converter.convert())
+
+
+def _save_for_converter(model: keras.Model, folder: str) -> None:
+    traced = tf.function(lambda pixels: model(pixels, training=False), autograph=False)
+    signature = traced.get_concrete_function(tf.TensorSpec((1, *model.input_shape[1:]), name="pixels"))
+    holder = tf.Module()
+    holder.weights = list(signature.variables)
+    tf.saved_model.save(holder, folder, signatures=signature)

@@ -1,0 +1,191 @@
+"""The one decoder: any photo as people really have it, to upright sRGB. Training, answers and thumbnails all use it."""
+
+import base64
+import hashlib
+import io
+import math
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import BinaryIO
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from core.errors import UserError
+
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")  # MPO opens as JPEG
+SUFFIXES = frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .gif .bmp .tif .tiff".split())
+RAW_SUFFIXES = frozenset(".cr2 .cr3 .crw .nef .nrw .arw .dng .raf .orf .rw2 .pef .srw".split())
+MAX_PIXELS = 250_000_000
+MAX_BYTES = 200_000_000
+HUGE_PIXELS = 50_000_000
+WORKING_SIDE = 448  # twice what the networks see, so that a reduced decode loses nothing that they could use
+
+RAW = "This is a camera RAW file. Export it as JPEG from your photo program."
+TOO_MANY_PIXELS = f"It has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+DAMAGED = "The file is damaged or cut off. Copy or download it again."
+
+pillow_heif.register_heif_opener(thumbnails=False)
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", module="PIL")  # odd metadata in a photo is nothing that users can act on
+_one_huge_photo_at_a_time = threading.Lock()
+
+
+class PhotoError(UserError):
+    """Why one file cannot be used. The other files go on."""
+
+
+@dataclass(frozen=True)
+class PhotoFile:
+    """A file on disk, or the bytes of an upload."""
+
+    name: str
+    content: Path | bytes
+
+    @classmethod
+    def at(cls, path: Path | str) -> "PhotoFile":
+        return cls(Path(path).name, Path(path))
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        if PurePath(self.name).suffix.lower() in RAW_SUFFIXES:
+            raise PhotoError(RAW)
+        try:
+            with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb") as stream:
+                size = stream.seek(0, io.SEEK_END)
+                if size == 0:
+                    raise PhotoError("The file is empty. Copy or download it again.")
+                if size > MAX_BYTES:
+                    raise PhotoError(f"The file is over {MAX_BYTES // 10**6} MB. Save a smaller copy.")
+                stream.seek(0)
+                yield stream
+        except OSError as error:
+            raise PhotoError(f"The file could not be opened: {error.strerror}.") from error
+
+    def digest(self) -> str:
+        """Names the content, whatever the file is called."""
+        with self.open() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:32]  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Photo:
+    image: Image.Image  # upright sRGB, perhaps reduced
+    size: tuple[int, int]  # upright width and height at full resolution
+    exif: Image.Exif
+
+
+def decode(file: PhotoFile, side: int | None = WORKING_SIDE) -> Photo:
+    """Read a photo's first frame, reduced as far as keeps its shorter side at `side` or more (None: in full)."""
+    with file.open() as stream:
+        try:
+            return _decode(Image.open(stream, formats=FORMATS), side)
+        except PhotoError:
+            raise
+        except Image.DecompressionBombError as error:
+            raise PhotoError(TOO_MANY_PIXELS) from error
+        except UnidentifiedImageError as error:
+            raise PhotoError(_what_it_is_instead(stream)) from error
+        except Exception as error:  # each codec fails in its own way on damaged data
+            raise PhotoError(DAMAGED) from error
+
+
+def looks_like_photo(path: Path) -> bool:
+    """Whether a file with an unusual name starts like a photo."""
+    try:
+        with Image.open(path, formats=FORMATS):
+            return True
+    except Image.DecompressionBombError:
+        return True
+    except Exception:
+        return False
+
+
+def squash(image: Image.Image, side: int) -> np.ndarray:
+    """What a network sees: the whole picture as a square of 0-255 RGB."""
+    return np.asarray(image.resize((side, side), Image.Resampling.BICUBIC))
+
+
+def jpeg(image: Image.Image, side: int) -> bytes:
+    """The picture for the screen, no larger than `side` either way."""
+    small = image.copy()
+    small.thumbnail((side, side))
+    buffer = io.BytesIO()
+    small.save(buffer, "JPEG", quality=85)
+    return buffer.getvalue()
+
+
+def data_url(image: Image.Image, side: int) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg(image, side)).decode()
+
+
+def _decode(image: Image.Image, side: int | None) -> Photo:
+    width, height = image.size
+    if width * height > MAX_PIXELS:
+        raise PhotoError(TOO_MANY_PIXELS)
+    if _is_raw(image):
+        raise PhotoError(RAW)
+    if side:
+        image.draft(None, (side, side))
+    turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8) and image.format != "TIFF"
+    with _one_huge_photo_at_a_time if math.prod(image.size) > HUGE_PIXELS else nullcontext():
+        image.load()
+        exif, profile = image.getexif(), image.info.get("icc_profile")
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _opaque(_eight_bit(image))
+        if side and min(image.size) >= 2 * side:
+            image = image.reduce(min(image.size) // side)
+        return Photo(_srgb(image, profile), (height, width) if turned else (width, height), exif)
+
+
+def _is_raw(image: Image.Image) -> bool:
+    """Most RAW files are TIFF inside, and would open as their tiny thumbnail."""
+    if image.format != "TIFF":
+        return False
+    tags = image.getexif()
+    is_preview = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
+    return is_preview or ExifTags.Base.DNGVersion in tags
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    if not image.mode.startswith(("I", "F")):
+        return image
+    levels = np.nan_to_num(np.asarray(image, dtype=np.float32))
+    white = 65535 if image.mode.startswith("I;16") else next((w for w in (1, 255, 65535) if levels.max() <= w), 2**31)
+    return Image.fromarray((levels * (255 / white)).round().clip(0, 255).astype(np.uint8))
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    if image.has_transparency_data:
+        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
+    return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
+
+
+def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        try:
+            source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            if "sRGB" not in ImageCms.getProfileDescription(source):
+                image = (
+                    ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
+                )
+        except (OSError, ImageCms.PyCMSError):
+            pass  # viewers also ignore a profile that is broken or made for other channels
+    rgb = image.convert("RGB")
+    rgb.info = {}
+    return rgb
+
+
+def _what_it_is_instead(stream: BinaryIO) -> str:
+    stream.seek(0)
+    start = stream.read(256).lower()
+    if b"<html" in start or b"<!doctype html" in start:
+        return "This is a web page saved under a photo's name. Open it in a browser and save the picture itself."
+    if start[4:12] == b"ftypcrx ":
+        return RAW
+    return "The file is damaged, or is not a JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or TIFF photo."

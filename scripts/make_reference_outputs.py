@@ -1,0 +1,40 @@
+"""Record what the publishers' own implementations output for a generated picture, for tests/test_networks.py.
+
+Run from the repository root, in a scratch environment with torch, transformers, timm and Pillow:
+
+    python -m scripts.make_reference_outputs
+"""
+
+from pathlib import Path
+
+import numpy as np
+import timm
+import torch
+import transformers
+
+from core.networks.published import DINOV2_SMALL, EFFICIENTNET, IMAGENET_MEAN, IMAGENET_STD, SIDE, SIGLIP
+from tests.pictures import reference_picture
+
+
+def tensor(pixels: np.ndarray, mean: tuple[float, ...], std: tuple[float, ...]) -> torch.Tensor:
+    return torch.tensor((pixels / 255 - mean) / std, dtype=torch.float32).permute(2, 0, 1)[None]
+
+
+@torch.no_grad()
+def main() -> None:
+    pixels = reference_picture(SIDE, SIDE)
+    imagenet = tensor(pixels, IMAGENET_MEAN, IMAGENET_STD)
+    siglip = transformers.SiglipVisionModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
+    dinov2 = transformers.Dinov2Model.from_pretrained(DINOV2_SMALL.repository, revision=DINOV2_SMALL.revision)
+    efficientnet = timm.create_model(f"hf-hub:{EFFICIENTNET.repository}@{EFFICIENTNET.revision}", pretrained=True)
+    outputs = {
+        SIGLIP.key: siglip(tensor(pixels, (0.5,), (0.5,))).pooler_output,
+        DINOV2_SMALL.key: dinov2(imagenet).pooler_output,
+        EFFICIENTNET.key: efficientnet.eval().forward_features(imagenet).amax((2, 3)),
+    }
+    for key, output in outputs.items():
+        np.save(Path("tests/fixtures") / f"{key}.npy", output[0].numpy())
+
+
+if __name__ == "__main__":
+    main()
