@@ -1,4 +1,4 @@
-"""Record what the publishers' own implementations output for a generated picture, for tests/test_networks.py.
+"""Record what the publishers' own implementations output for a generated picture, for the tests of our ports.
 
 Run from the repository root, in a scratch environment with torch, transformers, timm and Pillow:
 
@@ -12,12 +12,28 @@ import timm
 import torch
 import transformers
 
-from core.networks.published import DINOV2_SMALL, EFFICIENTNET, IMAGENET_MEAN, IMAGENET_STD, SIDE, SIGLIP
+from core.networks.published import (
+    DETR,
+    DETR_SIZE,
+    DINOV2_SMALL,
+    EFFICIENTNET,
+    IMAGENET_MEAN,
+    IMAGENET_STD,
+    SIDE,
+    SIGLIP,
+)
 from tests.pictures import reference_picture
 
 
 def tensor(pixels: np.ndarray, mean: tuple[float, ...], std: tuple[float, ...]) -> torch.Tensor:
     return torch.tensor((pixels / 255 - mean) / std, dtype=torch.float32).permute(2, 0, 1)[None]
+
+
+def detr_guesses() -> torch.Tensor:
+    """Each guess's class probabilities, then its box."""
+    detr = transformers.DetrForObjectDetection.from_pretrained(DETR.repository, revision=DETR.revision)
+    guesses = detr(tensor(reference_picture(*DETR_SIZE), IMAGENET_MEAN, IMAGENET_STD))
+    return torch.cat([guesses.logits.softmax(-1), guesses.pred_boxes], -1)
 
 
 @torch.no_grad()
@@ -31,6 +47,7 @@ def main() -> None:
         SIGLIP.key: siglip(tensor(pixels, (0.5,), (0.5,))).pooler_output,
         DINOV2_SMALL.key: dinov2(imagenet).pooler_output,
         EFFICIENTNET.key: efficientnet.eval().forward_features(imagenet).amax((2, 3)),
+        DETR.key: detr_guesses(),
     }
     for key, output in outputs.items():
         np.save(Path("tests/fixtures") / f"{key}.npy", output[0].numpy())

@@ -12,6 +12,7 @@ from safetensors.numpy import load_file
 
 from core import workspace
 from core.networks.blocks import Tensors
+from core.networks.detr import detr
 from core.networks.efficientnet import efficientnet
 from core.networks.published import Network
 from core.networks.runtime import converted_file
@@ -23,6 +24,7 @@ BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
     "siglip": siglip,
     "dinov2": dinov2,
     "efficientnet": efficientnet,
+    "detr": detr,
 }
 
 

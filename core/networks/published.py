@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 SIDE = 224  # every photo is squashed to this square, which beats padding and never cuts off nose or tail
+DETR_SIZE = (768, 512)  # width and height; the finder needs more pixels, to see far aircraft
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_STD = (0.229, 0.224, 0.225)
 
@@ -62,5 +63,16 @@ EFFICIENTNET = Network(
     seconds_per_photo=0.015,
     precision="float32",
 )
+DETR = Network(
+    key="detr",
+    title="DETR",
+    publisher="Meta",
+    architecture="detr",
+    repository="facebook/detr-resnet-50",
+    revision="1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    size=166_524_064,
+    sha256="14266e44def25cd807100781438d4419a7936b62ba6a095572576a368f142eb7",
+    seconds_per_photo=0.2,
+)
 
-NETWORKS = {network.key: network for network in (SIGLIP, DINOV2_SMALL, EFFICIENTNET)}
+NETWORKS = {network.key: network for network in (SIGLIP, DINOV2_SMALL, EFFICIENTNET, DETR)}
