@@ -1,5 +1,17 @@
-"""The one kind of error that users are meant to read."""
+"""Errors, in words that users can act on."""
 
 
 class UserError(Exception):
     """Something the user can put right. The message is plain text that names the cause and the next step."""
+
+
+def explain(error: BaseException) -> str:
+    """A sentence for any error. Libraries wrap the two commonest causes in errors of their own."""
+    if isinstance(error, UserError):
+        return str(error)
+    text = f"{type(error).__name__}: {error}"
+    if any(sign in text for sign in ("No space left", "disk is full", "not enough space", "quota exceeded")):
+        return "The disk is full. Free some space and try again."
+    if any(sign in text for sign in ("MemoryError", "ResourceExhausted", "Unable to allocate")):
+        return "The computer ran out of memory. Close other programs, or use a smaller batch, and try again."
+    return f"Something went wrong ({text.splitlines()[0][:200]}). Try again."

@@ -1,30 +1,28 @@
 """The one decoder: any photo as people really have it, to upright sRGB. Training, answers and thumbnails all use it."""
 
 import base64
-import hashlib
 import io
 import math
 import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
-from pathlib import Path, PurePath
 from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from core.errors import UserError
+from core.files import File, FileError
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")  # MPO opens as JPEG
 SUFFIXES = frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .gif .bmp .tif .tiff".split())
 RAW_SUFFIXES = frozenset(".cr2 .cr3 .crw .nef .nrw .arw .dng .raf .orf .rw2 .pef .srw".split())
 MAX_PIXELS = 250_000_000
-MAX_BYTES = 200_000_000
 HUGE_PIXELS = 50_000_000
 WORKING_SIDE = 448  # twice what the networks see, so that a reduced decode loses nothing that they could use
+
+Box = tuple[int, int, int, int]  # xmin, ymin, xmax, ymax, in upright pixels at full resolution
 
 RAW = "This is a camera RAW file. Export it as JPEG from your photo program."
 TOO_MANY_PIXELS = f"It has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
@@ -36,43 +34,6 @@ warnings.filterwarnings("ignore", module="PIL")  # odd metadata in a photo is no
 _one_huge_photo_at_a_time = threading.Lock()
 
 
-class PhotoError(UserError):
-    """Why one file cannot be used. The other files go on."""
-
-
-@dataclass(frozen=True)
-class PhotoFile:
-    """A file on disk, or the bytes of an upload."""
-
-    name: str
-    content: Path | bytes
-
-    @classmethod
-    def at(cls, path: Path | str) -> "PhotoFile":
-        return cls(Path(path).name, Path(path))
-
-    @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
-        if PurePath(self.name).suffix.lower() in RAW_SUFFIXES:
-            raise PhotoError(RAW)
-        try:
-            with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb") as stream:
-                size = stream.seek(0, io.SEEK_END)
-                if size == 0:
-                    raise PhotoError("The file is empty. Copy or download it again.")
-                if size > MAX_BYTES:
-                    raise PhotoError(f"The file is over {MAX_BYTES // 10**6} MB. Save a smaller copy.")
-                stream.seek(0)
-                yield stream
-        except OSError as error:
-            raise PhotoError(f"The file could not be opened: {error.strerror}.") from error
-
-    def digest(self) -> str:
-        """Names the content, whatever the file is called."""
-        with self.open() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()[:32]  # type: ignore[arg-type]
-
-
 @dataclass(frozen=True)
 class Photo:
     image: Image.Image  # upright sRGB, perhaps reduced
@@ -80,25 +41,39 @@ class Photo:
     exif: Image.Exif
 
 
-def decode(file: PhotoFile, side: int | None = WORKING_SIDE) -> Photo:
-    """Read a photo's first frame, reduced as far as keeps its shorter side at `side` or more (None: in full)."""
+def decode(file: File, side: int | None = WORKING_SIDE, box: Box | None = None) -> Photo:
+    """Read a photo's first frame, reduced as far as leaves it, or the `box` in it, `side` pixels each way."""
+    if file.suffix in RAW_SUFFIXES:
+        raise FileError(RAW)
     with file.open() as stream:
         try:
-            return _decode(Image.open(stream, formats=FORMATS), side)
-        except PhotoError:
+            return _decode(Image.open(stream, formats=FORMATS), side, box)
+        except FileError:
             raise
         except Image.DecompressionBombError as error:
-            raise PhotoError(TOO_MANY_PIXELS) from error
+            raise FileError(TOO_MANY_PIXELS) from error
         except UnidentifiedImageError as error:
-            raise PhotoError(_what_it_is_instead(stream)) from error
+            raise FileError(_what_it_is_instead(stream)) from error
         except Exception as error:  # each codec fails in its own way on damaged data
-            raise PhotoError(DAMAGED) from error
+            raise FileError(DAMAGED) from error
 
 
-def looks_like_photo(path: Path) -> bool:
+def cut_out(file: File, box: Box | None, side: int = WORKING_SIDE) -> Image.Image:
+    """The part of a photo inside `box` (None: all of it)."""
+    photo = decode(file, side, box)
+    return photo.image if box is None else crop(photo, box)
+
+
+def crop(photo: Photo, box: Box) -> Image.Image:
+    scale = photo.image.width / photo.size[0]
+    left, top, right, bottom = (round(edge * scale) for edge in box)
+    return photo.image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+
+
+def looks_like_photo(file: File) -> bool:
     """Whether a file with an unusual name starts like a photo."""
     try:
-        with Image.open(path, formats=FORMATS):
+        with file.open() as stream, Image.open(stream, formats=FORMATS):
             return True
     except Image.DecompressionBombError:
         return True
@@ -124,12 +99,14 @@ def data_url(image: Image.Image, side: int) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(jpeg(image, side)).decode()
 
 
-def _decode(image: Image.Image, side: int | None) -> Photo:
+def _decode(image: Image.Image, side: int | None, box: Box | None) -> Photo:
     width, height = image.size
     if width * height > MAX_PIXELS:
-        raise PhotoError(TOO_MANY_PIXELS)
+        raise FileError(TOO_MANY_PIXELS)
     if _is_raw(image):
-        raise PhotoError(RAW)
+        raise FileError(RAW)
+    if side and box:
+        side = side * min(width, height) // max(min(box[2] - box[0], box[3] - box[1]), 1) or side
     if side:
         image.draft(None, (side, side))
     turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8) and image.format != "TIFF"

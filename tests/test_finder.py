@@ -9,7 +9,8 @@ from PIL import Image
 
 from benchmarks.halves import in_tuning_half
 from core.networks.published import DETR, DETR_SIZE
-from core.photos import Photo, PhotoFile, decode
+from core.files import File
+from core.photos import Photo, decode
 from core.recognition.finder import AIRPLANE, BIRD, FINDING_SIDE, KITE, aircraft_among, find_aircraft, with_margin
 from tests.pictures import reference_picture
 
@@ -113,6 +114,6 @@ def test_boxes_are_at_full_resolution_when_the_photo_is_reduced(convert, data):
     convert.prepare(DETR)
     file = data / "military" / "dataset" / "000ec980b5b17156a55093b4bd6004ab.jpg"
     (row,) = csv.DictReader(file.with_suffix(".csv").read_text().splitlines())
-    photo = decode(PhotoFile.at(file), FINDING_SIDE)
+    photo = decode(File.at(file), FINDING_SIDE)
     largest = find_aircraft(Photo(photo.image.reduce(2), photo.size, photo.exif))[0]
     np.testing.assert_allclose(largest, [int(row[edge]) for edge in ("xmin", "ymin", "xmax", "ymax")], atol=20)

@@ -11,10 +11,10 @@ from filelock import FileLock
 from safetensors.numpy import load_file
 
 from core import workspace
+from core.networks import efficientnet
 from core.networks.blocks import Tensors
 from core.networks.detr import detr
-from core.networks.efficientnet import efficientnet
-from core.networks.published import Network
+from core.networks.own import Extractor, OwnNetwork
 from core.networks.runtime import converted_file
 from core.networks.transformer import dinov2, siglip
 from core.networks.weights import download
@@ -23,21 +23,29 @@ from core.progress import OnProgress, quietly
 BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
     "siglip": siglip,
     "dinov2": dinov2,
-    "efficientnet": efficientnet,
+    "efficientnet": efficientnet.efficientnet,
     "detr": detr,
+}
+UNTRAINED: dict[str, Callable[[str], keras.Model]] = {
+    "efficientnet": efficientnet.untrained,
 }
 
 
-def build(network: Network, on_progress: OnProgress = quietly) -> keras.Model:
+def build(network: Extractor, on_progress: OnProgress = quietly) -> keras.Model:
+    if isinstance(network, OwnNetwork):
+        model, weights = UNTRAINED[network.architecture](network.architecture), load_file(network.weights)
+        model.set_weights([weights[name] for name in sorted(weights)])
+        return model
     return BUILDERS[network.architecture](Tensors(load_file(download(network, on_progress))), network.key)
 
 
-def prepare(network: Network, on_progress: OnProgress = quietly) -> None:
+def prepare(network: Extractor, on_progress: OnProgress = quietly) -> None:
     """Download and convert the network, unless that has been done."""
     target = converted_file(network)
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
-            download(network, on_progress)
+            if not isinstance(network, OwnNetwork):
+                download(network, on_progress)
             on_progress(f"Fitting {network.title} to this computer (once only)", 0, 0)
             convert(lambda: build(network), target, network.precision)
 

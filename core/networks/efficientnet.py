@@ -11,11 +11,17 @@ from core.networks.published import IMAGENET_MEAN, IMAGENET_STD, SIDE
 
 
 def efficientnet(tensors: Tensors, name: str) -> keras.Model:
-    """0-255 RGB to the global maximum of each of 1,536 feature maps, and the 7 x 7 maps themselves."""
-    stock = keras.applications.EfficientNetB3(include_top=False, weights=None, input_shape=(SIDE, SIDE, 3))
-    network = keras.models.clone_model(stock, clone_function=_like_timm)
+    network = untrained(name)
     for layer, source in _sources(network, tensors):
         layer.set_weights(_weights(layer, source))
+    return network
+
+
+def untrained(name: str, like_timm: bool = True) -> keras.Model:
+    """0-255 RGB to the global maximum of each of 1,536 feature maps, and the 7 x 7 maps themselves."""
+    network = keras.applications.EfficientNetB3(include_top=False, weights=None, input_shape=(SIDE, SIDE, 3))
+    if like_timm:
+        network = keras.models.clone_model(network, clone_function=_like_timm)
     grid = network.outputs[0]
     return keras.Model(network.inputs[0], [layers.GlobalMaxPooling2D()(grid), grid], name=name)
 

@@ -8,11 +8,11 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter, SignatureRunner
 
 from core import workspace
-from core.networks.published import Network
+from core.networks.own import Extractor
 from core.parallel import CORES, WORKERS
 
 
-def converted_file(network: Network) -> Path:
+def converted_file(network: Extractor) -> Path:
     return workspace.cache("networks") / f"{network.version}.tflite"
 
 

@@ -1,7 +1,8 @@
 """SigLIP and DINOv2, from stock Keras layers only, so that a saved model loads in plain Keras.
 
-Both take 0-255 RGB and return a vector for the whole photo and a grid of vectors for its patches.
-Sizes come from the weights' own shapes.
+Both take 0-255 RGB and return the publisher's vector for the photo, a grid of vectors for its patches, and a
+second vector from a slightly earlier block. That one costs nothing and keeps detail that the last blocks discard.
+Both vectors have length 1. Sizes come from the weights' own shapes.
 """
 
 from dataclasses import dataclass
@@ -43,11 +44,13 @@ def siglip(tensors: Tensors, name: str) -> keras.Model:
     pixels = keras.Input((SIDE, SIDE, 3))
     tokens, across = _patches(layers.Rescaling(1 / 127.5, -1)(pixels), tensors.under("embeddings.patch_embedding"))
     tokens = add_table(tokens, tensors["embeddings.position_embedding.weight"])
+    depths = [tokens]
     for block in tensors.numbered("encoder.layers"):
-        tokens = _block(tokens, block, SIGLIP_BLOCK)
-    tokens = layer_norm(tokens, tensors.under("post_layernorm"), EPSILON)
-    vector = layers.Flatten()(_attention_pool(tokens, tensors.under("head")))
-    return keras.Model(pixels, [vector, layers.Reshape((across, across, -1))(tokens)], name=name)
+        depths.append(_block(depths[-1], block, SIGLIP_BLOCK))
+    tokens = layer_norm(depths[-1], tensors.under("post_layernorm"), EPSILON)
+    vector = _unit(_attention_pool(tokens, tensors.under("head")))
+    earlier = _unit(layers.GlobalAveragePooling1D()(layers.LayerNormalization()(depths[-3])))
+    return keras.Model(pixels, [vector, layers.Reshape((across, across, -1))(tokens), earlier], name=name)
 
 
 def dinov2(tensors: Tensors, name: str) -> keras.Model:
@@ -58,12 +61,17 @@ def dinov2(tensors: Tensors, name: str) -> keras.Model:
     tokens, across = _patches(scaled(pixels), tensors.under("embeddings.patch_embeddings.projection"))
     # The class token is a row of zeros in front, filled in by the position table.
     tokens = add_table(layers.ZeroPadding1D((1, 0))(tokens), _dinov2_table(tensors.under("embeddings"), across))
+    depths = [tokens]
     for block in tensors.numbered("encoder.layer"):
-        tokens = _block(tokens, _fold_layer_scale(block), DINOV2_BLOCK)
-    tokens = layer_norm(tokens, tensors.under("layernorm"), EPSILON)
-    vector = layers.Flatten()(layers.Cropping1D((0, across**2))(tokens))
+        depths.append(_block(depths[-1], _fold_layer_scale(block), DINOV2_BLOCK))
+    tokens = layer_norm(depths[-1], tensors.under("layernorm"), EPSILON)
+    vector, earlier = (_unit(layers.Cropping1D((0, across**2))(source)) for source in (tokens, depths[-2]))
     grid = layers.Reshape((across, across, -1))(layers.Cropping1D((1, 0))(tokens))
-    return keras.Model(pixels, [vector, grid], name=name)
+    return keras.Model(pixels, [vector, grid, earlier], name=name)
+
+
+def _unit(vector: KerasTensor) -> KerasTensor:
+    return layers.UnitNormalization()(layers.Flatten()(vector))
 
 
 def _patches(pixels: KerasTensor, tensors: Tensors) -> tuple[KerasTensor, int]:

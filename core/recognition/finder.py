@@ -5,9 +5,7 @@ from PIL import Image
 
 from core.networks.published import DETR, DETR_SIZE
 from core.networks.runtime import converted_file, runner
-from core.photos import Photo
-
-Box = tuple[int, int, int, int]  # xmin, ymin, xmax, ymax in upright pixels at full resolution
+from core.photos import Box, Photo
 
 FINDING_SIDE = min(DETR_SIZE)  # what to give `photos.decode`
 AIRPLANE, BIRD, KITE = 5, 16, 38  # COCO's classes

@@ -1,0 +1,76 @@
+"""The command line. Results go to standard output and progress to standard error."""
+
+import argparse
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from core.errors import UserError, explain
+from core.training.recipes import RECIPES, STANDARD
+
+MISTAKE = 2  # the exit status for something that the user can put right
+DATASET_HELP = 'a folder or zip of photos, or "practice" for the built-in drawings'
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message[0].upper()}{message[1:]} (see {self.prog} --help).")
+
+
+def parser() -> argparse.ArgumentParser:
+    """Commands are named, not imported, so that each starts without the libraries of the others."""
+    top = _Parser(
+        prog="planespotter", description="Train an image classifier and use it. With no command, open the app."
+    )
+    top.add_argument("--port", type=int, help="the app's port (default: the first free one from 8501)")
+    top.add_argument("--no-browser", action="store_true", help="start the app without opening a browser")
+    top.set_defaults(run="core.cli.serve:run")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(run=f"core.cli.{name}:run")
+        return added
+
+    inspect = command("inspect", "Show a dataset's classes, split and skipped files.")
+    inspect.add_argument("--dataset", required=True, metavar="PATH", help=DATASET_HELP)
+    inspect.add_argument("--json", action="store_true")
+
+    train = command("train", "Train a model and save it. Ctrl-C stops and keeps the best so far.")
+    train.add_argument("--dataset", required=True, metavar="PATH", help=DATASET_HELP)
+    train.add_argument("--recipe", choices=RECIPES, default=STANDARD.key)
+    train.add_argument("--name", default="", help="default: the dataset's name")
+    for flag in ("--epochs", "--batch_size", "--seed"):
+        train.add_argument(flag, type=int, metavar="N")
+    train.add_argument("--learning_rate", type=float, metavar="N")
+    train.add_argument("--minutes", type=float, metavar="N", help="a time limit")
+    train.add_argument("--output", metavar="FILE", help="also export the model, for example as .keras or .h5")
+    train.add_argument("--json", action="store_true")
+
+    identify = command("identify", "Say what photos show.")
+    identify.add_argument("paths", nargs="+", metavar="PATH", help="photos, folders or zips")
+    identify.add_argument("--model", metavar="NAME", help="default: the ready-made aircraft model")
+    identify.add_argument("--expect", metavar="CLASS", help="score the answers: all photos should be this class")
+    identify.add_argument("--whole", action="store_true", help="take photos whole, without finding each aircraft")
+    form = identify.add_mutually_exclusive_group()
+    form.add_argument("--csv", action="store_true")
+    form.add_argument("--json", action="store_true")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a redirected stream on Windows is not
+    try:
+        options = parser().parse_args(arguments)
+        pkgutil.resolve_name(options.run)(options)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 0
+    except Exception as error:
+        print(explain(error), file=sys.stderr)
+        return MISTAKE if isinstance(error, UserError) else 1
+    return 0

@@ -1,0 +1,63 @@
+"""Which examples must stay on one side of a split, because seeing one gives the other away."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core.datasets.copies import Copies
+
+BURST_SECONDS = 3
+ENOUGH_GROUPS = 3  # with fewer, a class cannot be both taught and tested
+SOURCE_NAMES = re.compile(
+    r"(?:^|/)(?:(?P<kaggle>[0-9a-f]{32})(?:_\d+)?|(?P<roboflow>[^/]+)\.rf\.[0-9a-zA-Z]{20,})\.\w+$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Relations:
+    """For each example a number, shared with the examples that are related in that way."""
+
+    picture: np.ndarray  # the same picture
+    look: np.ndarray  # the same picture, or a near copy
+    group: np.ndarray  # those, crops of one photo, and bursts
+    optimistic: list[str]  # classes so alike that near copies and bursts had to be parted to test them at all
+
+
+def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
+    """`examples` has file, label, digest, camera and taken; `copies` are positions in it."""
+    size, labels = len(examples), examples["label"].to_numpy()
+    identical = np.concatenate([copies.same, _sharing(examples["digest"])])
+    sources = [(match := SOURCE_NAMES.search(name)) and (match[1] or match[2]) for name in examples["file"]]
+    firm = np.concatenate([identical, _sharing(pd.Series(sources, dtype=object))])
+    loose = np.concatenate([copies.near, _bursts(examples)])
+    group = _connected(size, firm, loose)
+    few, apart = (pd.Series(g).groupby(labels).nunique() for g in (group, _connected(size, firm)))
+    optimistic = list(few.index[(few < ENOUGH_GROUPS) & (apart >= ENOUGH_GROUPS)])
+    if optimistic:
+        group = _connected(size, firm, loose[~examples["label"].isin(optimistic).to_numpy()[loose].any(axis=1)])
+    return Relations(_connected(size, identical), _connected(size, identical, copies.near), group, optimistic)
+
+
+def _sharing(values: pd.Series) -> np.ndarray:
+    """Pairs that join each position to the first with the same value. Missing values join nothing."""
+    codes = values.factorize()[0]
+    present = np.flatnonzero(codes >= 0)
+    first = np.unique(codes[present], return_index=True)[1]
+    return np.column_stack([present, present[first][codes[present]]])
+
+
+def _bursts(examples: pd.DataFrame) -> np.ndarray:
+    shots = examples.reset_index(drop=True).dropna(subset="taken").sort_values(["label", "camera", "taken"])
+    follows = (shots.groupby(["label", "camera"])["taken"].diff() <= BURST_SECONDS).to_numpy()
+    positions = shots.index.to_numpy()
+    return np.column_stack([positions[follows], np.roll(positions, 1)[follows]])
+
+
+def _connected(size: int, *links: np.ndarray) -> np.ndarray:
+    from scipy.sparse import coo_array, csgraph  # slow to import, and the first page needs none of it
+
+    pairs = np.concatenate(links).astype(int)
+    graph = coo_array((np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(size, size))
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1])

@@ -1,0 +1,82 @@
+"""Share the examples between training, validation and test: by class, by seed, with each group on one side."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from core.datasets.layouts import PARTS, TEST, TRAIN, VALIDATION
+from core.datasets.related import ENOUGH_GROUPS
+from core.errors import UserError
+
+
+@dataclass(frozen=True)
+class Plan:
+    validation: float = 0.08
+    test: float = 0.20
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if min(self.validation, self.test) < 0 or self.validation + self.test > 0.9:
+            raise UserError("Leave at least a tenth of the photos for training.")
+
+
+def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> list[str]:
+    """The part for each example (which has id, label, group and given).
+
+    Examples keep the part that they came in, or had `earlier`, even where that parts a group: see `leaks`.
+    """
+    ids, labels, groups, given = (examples[column].tolist() for column in ("id", "label", "group", "given"))
+    shares = {TRAIN: 1 - plan.validation - plan.test, VALIDATION: plan.validation, TEST: plan.test}
+    to_make = [part for part in (TEST, VALIDATION) if part not in given and shares[part]]
+    parts = [
+        came_in if came_in in (VALIDATION, TEST) else was if (was := earlier.get(id_)) in (TRAIN, *to_make) else ""
+        for id_, came_in in zip(ids, given, strict=True)
+    ]
+    members = defaultdict(list)
+    for row, group in enumerate(groups):
+        members[group].append(row)
+    free = []
+    for rows in members.values():
+        if settled := {parts[row] for row in rows} - {""}:
+            side = min(settled, key=PARTS.index)
+            for row in rows:
+                parts[row] = parts[row] or (TRAIN if given[row] == TRAIN and side not in to_make else side)
+        else:
+            free.append(rows)
+    # By content, so that the order of the files and their names decide nothing.
+    free.sort(key=lambda rows: hashlib.sha256(f"{plan.seed} {min(ids[row] for row in rows)}".encode()).digest())
+
+    pool = [row for row, came_in in enumerate(given) if came_in in ("", TRAIN)]
+    sizes = Counter(labels[row] for row in pool)
+    group_counts = Counter(label for label, _ in {(labels[row], groups[row]) for row in pool})
+    whole = sum(shares[part] for part in (TRAIN, *to_make))
+    untaken = Counter(labels[row] for row in pool if parts[row] in ("", TRAIN))
+    for part in to_make:
+        held = Counter(labels[row] for row in pool if parts[row] == part)
+        wanted = {
+            label: size * shares[part] / whole if group_counts[label] >= ENOUGH_GROUPS else 0
+            for label, size in sizes.items()
+        }
+        # The second pass is for classes whose groups are all too large to fit the first: they still need a test.
+        for second_pass in (False, True) if part == TEST else (False,):
+            for rows in (rows for rows in free if not parts[rows[0]]):
+                adds = Counter(labels[row] for row in rows)
+                if second_pass:
+                    fits = any(wanted[label] and not held[label] and 2 * n <= sizes[label] for label, n in adds.items())
+                else:
+                    fits = all(held[label] + n / 2 <= wanted[label] for label, n in adds.items())
+                if fits and all(n < untaken[label] for label, n in adds.items()):
+                    held.update(adds)
+                    untaken.subtract(adds)
+                    for row in rows:
+                        parts[row] = part
+    return [part or TRAIN for part in parts]
+
+
+def leaks(examples: pd.DataFrame) -> pd.Series:
+    """True for examples (with group and split) that would be scored although a related one is learned from first."""
+    rank = examples["split"].map({part: index for index, part in enumerate(PARTS)})
+    return rank > rank.groupby(examples["group"]).transform("min")

@@ -1,0 +1,95 @@
+"""A user's file, wherever it lies: on disk, inside a zip, or in memory after an upload. It is only ever read."""
+
+import hashlib
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from core.errors import UserError
+
+MAX_BYTES = 200_000_000
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError)
+
+
+class FileError(UserError):
+    """Why one file cannot be used. The other files go on."""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # as shown to the user: a file name, or a path with slashes below the folder that they chose
+    content: Path | bytes
+    member: str = ""  # its name inside the zip at `content`
+
+    @classmethod
+    def at(cls, path: Path | str) -> "File":
+        return cls(Path(path).name, Path(path))
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def location(self) -> str:
+        """Its full path, or for an upload its name."""
+        return self.name if isinstance(self.content, bytes) else str(self.content / self.member)
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        try:
+            with self._stream() as stream:
+                _check_size(stream.seek(0, io.SEEK_END))
+                stream.seek(0)
+                yield stream
+        except OSError as error:
+            raise FileError(f"The file could not be opened: {error.strerror or 'it is damaged'}.") from error
+
+    def read(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
+
+    def loaded(self) -> "File":
+        """The same file in memory, for when its digest and its pixels must come from the same bytes."""
+        return File(self.name, self.read())
+
+    def digest(self) -> str:
+        """Names the content, whatever the file is called."""
+        return hashlib.sha256(self.read()).hexdigest()[:32]
+
+    def _stream(self) -> BinaryIO:
+        if isinstance(self.content, bytes):
+            return io.BytesIO(self.content)
+        if not self.member:
+            return self.content.open("rb")
+        try:
+            archive = open_zip(self.content)
+            _check_size(archive.getinfo(self.member).file_size)
+            with archive.open(self.member) as packed:
+                return io.BytesIO(packed.read(MAX_BYTES))
+        except ZIP_FAULTS as error:
+            raise FileError("This part of the zip is damaged or gone. Download the zip again.") from error
+
+
+def open_zip(path: Path) -> zipfile.ZipFile:
+    """Shared between calls and threads, because reading a large zip's index takes far longer than reading a photo."""
+    stat = path.stat()
+    return _open_zip(path, stat.st_size, stat.st_mtime_ns)
+
+
+@lru_cache(maxsize=2)
+def _open_zip(path: Path, size: int, modified: int) -> zipfile.ZipFile:
+    return zipfile.ZipFile(path)
+
+
+def _check_size(size: int) -> None:
+    if size == 0:
+        raise FileError("The file is empty. Copy or download it again.")
+    if size > MAX_BYTES:
+        raise FileError(f"The file is over {MAX_BYTES // 10**6} MB. Save a smaller copy.")

@@ -1,0 +1,178 @@
+"""Slow work runs in a process of its own and appends events to a file. Anyone may watch or stop it, at any time."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import psutil
+from filelock import FileLock
+
+from core import workspace
+from core.errors import UserError
+from core.progress import OnProgress
+
+KEEP_ENDED = 20  # of each kind
+REPORT_EVERY = 0.2  # seconds
+KILLED = "The work was cut short, most likely because the computer ran out of memory or was shut down. Try again."
+
+State = Literal["running", "done", "stopped", "failed"]
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State = "running"
+    message: str = "Starting"  # what is going on, or what went wrong
+    done: float = 0
+    total: float = 0
+    seconds_left: float | None = None
+    points: list[dict[str, Any]] = field(default_factory=list)  # whatever the job has published so far
+    result: Any = None
+    is_mistake: bool = False  # it failed on something that the user can put right
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def kind(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def request(self) -> Any:
+        return workspace.read_json(self.folder / "request.json")
+
+    @property
+    def stop_wanted(self) -> bool:
+        return (self.folder / "stop").exists()
+
+    def stop(self) -> None:
+        (self.folder / "stop").touch()
+
+    def status(self) -> Status:
+        alive = self._is_alive()  # asked first: a job that ends in between has then written its last event
+        *lines, _unfinished = (self.folder / "events.jsonl").read_bytes().split(b"\n")
+        points = [json.loads(line)["point"] for line in lines if line.startswith(b'{"point"')]
+        latest = next((json.loads(line) for line in reversed(lines) if not line.startswith(b'{"point"')), {})
+        if not alive and "state" not in latest:
+            latest = {"state": "failed", "message": KILLED}
+        return Status(points=points, **latest)
+
+    def watch(self) -> Iterator[Status]:
+        """The status every so often, up to and including the last."""
+        while (status := self.status()).state == "running":
+            yield status
+            time.sleep(0.1)
+        yield status
+
+    def wait(self, on_progress: OnProgress) -> Any:
+        """The job's result, or its failure as an error."""
+        for status in self.watch():
+            if status.state == "running":
+                on_progress(status.message, status.done, status.total)
+        if status.state != "done":
+            raise UserError(status.message)
+        return status.result
+
+    def _is_alive(self) -> bool:
+        try:
+            process = psutil.Process(int((self.folder / "pid").read_text()))
+            command = process.cmdline()  # process numbers are reused; it is empty for a moment at the start
+            return process.status() != psutil.STATUS_ZOMBIE and (not command or command[-1].endswith(self.id))
+        except (psutil.Error, OSError, ValueError):
+            return False
+
+
+class Reporter:
+    """The worker's end of a job."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._last = ("", 0.0)
+
+    def progress(self, message: str, done: float, total: float, seconds_left: float | None = None) -> None:
+        if message != self._last[0] or time.monotonic() - self._last[1] > REPORT_EVERY:
+            self._last = (message, time.monotonic())
+            self._append({"message": message, "done": done, "total": total, "seconds_left": seconds_left})
+
+    def progress_or_stop(self, message: str, done: float, total: float) -> None:
+        """For work that has nothing to save when it is stopped."""
+        if self.job.stop_wanted:
+            raise Stopped
+        self.progress(message, done, total)
+
+    def publish(self, point: dict[str, Any]) -> None:
+        self._append({"point": point})
+
+    def end(self, state: State, message: str = "", result: Any = None, is_mistake: bool = False) -> None:
+        self._append({"state": state, "message": message, "result": result, "is_mistake": is_mistake})
+
+    def _append(self, event: dict[str, Any]) -> None:
+        with (self.job.folder / "events.jsonl").open("a", encoding="utf-8") as file:
+            file.write(json.dumps(event) + "\n")
+
+
+class Stopped(Exception):
+    """The user stopped a job before it had anything to keep."""
+
+
+def start(kind: str, request: Any) -> Job:
+    """Start a job of one of the kinds in `core.worker`, unless the very same one is running."""
+    request = json.loads(json.dumps(request))
+    with FileLock(workspace.home("jobs") / "start.lock"):
+        ended = []
+        for job in _of_kind(kind):
+            if job.status().state != "running":
+                ended.append(job)
+            elif job.request == request and not job.stop_wanted:
+                return job
+        for job in ended[KEEP_ENDED:]:
+            shutil.rmtree(job.folder, ignore_errors=True)
+        job = Job(workspace.home("jobs", kind, workspace.new_id()))
+        workspace.write_json(job.folder / "request.json", request)
+        (job.folder / "events.jsonl").touch()
+        with workspace.atomic(job.folder / "pid") as draft:
+            draft.write_text(str(_launch(job)))
+    return job
+
+
+def latest(kind: str) -> Job | None:
+    """The running job that was started first, or else the job that was started last."""
+    known = _of_kind(kind)
+    return next((job for job in reversed(known) if job._is_alive() and job.status().state == "running"), None) or next(
+        iter(known), None
+    )
+
+
+def _of_kind(kind: str) -> list[Job]:
+    """Newest first. The process number is written last, so a folder that has one is whole."""
+    return [Job(pid.parent) for pid in sorted(workspace.home("jobs", kind).glob("*/pid"), reverse=True)]
+
+
+def _launch(job: Job) -> int:
+    # Out of reach of the terminal's Ctrl-C, so that the job outlives whoever started it.
+    apart = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    folders = {"PLANESPOTTER_HOME": str(workspace.home()), "PLANESPOTTER_CACHE": str(workspace.cache())}
+    with (job.folder / "log.txt").open("wb") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "core.worker", str(job.folder)],
+            cwd=Path(__file__).parent.parent,
+            env=os.environ | folders | {"KERAS_BACKEND": "tensorflow"},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=apart,
+        )
+    return process.pid

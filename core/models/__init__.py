@@ -1,0 +1,1 @@
+"""What a model is, where models are kept, and how they leave the app."""

@@ -1,0 +1,132 @@
+"""The saved models: a folder each, of JSON and safetensors, written whole or not at all."""
+
+import hashlib
+import shutil
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock
+from safetensors.numpy import load_file, save_file
+
+from core import words, workspace
+from core.errors import UserError
+from core.files import File
+from core.models.card import Card
+from core.models.head import Head
+from core.models.model import Memory, Model
+from core.networks.own import Extractor, OwnNetwork
+from core.networks.published import NETWORKS
+
+CARD, HEAD, MEMORY = "model.json", "head.safetensors", "memory.safetensors"
+NETWORK, EXAMPLES, TEST = "network.safetensors", "examples.json", "test.safetensors"
+EXAMPLE_COLUMNS = ["id", "digest", "file", "box", "label", "split"]
+
+
+def folder(model_id: str) -> Path:
+    return workspace.home("models") / model_id
+
+
+def cards() -> list[Card]:
+    """Newest first. A damaged folder is passed over, so that it cannot take the others with it."""
+    found = []
+    for file in sorted(workspace.home("models").glob(f"[!.]*/{CARD}"), reverse=True):
+        with suppress(OSError, ValueError, KeyError, TypeError, UserError):
+            found.append(_card(file.parent))
+    return found
+
+
+def find(name: str) -> Card:
+    known = cards()
+    for card in known:
+        if words.same_name(card.name) == words.same_name(name):
+            return card
+    choices = f"Choose from {words.listed((card.name for card in known), 12)}." if known else "Train one first."
+    raise UserError(f"There is no model called {name}. {choices}")
+
+
+def load(model_id: str) -> Model:
+    try:
+        return replace(_load(folder(model_id)), card=_card(folder(model_id)))
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError("That model's files are damaged or gone. Choose another, or train it again.") from error
+
+
+def examples(model_id: str) -> pd.DataFrame:
+    """The dataset as it was at training: id, digest, file, source, box, label and split."""
+    return _examples(folder(model_id))
+
+
+def learned_from(card: Card) -> set[str]:
+    """Digests of the photos that shaped the model: its training and validation photos."""
+    if not card.training:
+        return set()
+    table = examples(card.id)
+    return set(table.loc[table["split"] != "test", "digest"].tolist())
+
+
+def test_answers(model_id: str) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `examples` that were tested, and for each the probability of every class."""
+    stored = load_file(folder(model_id) / TEST)
+    return stored["rows"], stored["probabilities"]
+
+
+def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabilities: np.ndarray) -> Card:
+    """Returns the card as saved: a name that is taken gets a number."""
+    stored = {column: table[column].tolist() for column in EXAMPLE_COLUMNS}
+    stored["path"] = [str(source.content) for source in table["source"]]
+    stored["member"] = [source.member for source in table["source"]]
+    memory = {"taught": model.memory.taught.astype(np.float16), "rows": np.asarray(model.memory.rows, np.int32)}
+    test = {"rows": np.asarray(tested_rows, np.int32), "probabilities": np.ascontiguousarray(probabilities, np.float32)}
+    with FileLock(workspace.home("models") / "names.lock"), workspace.atomic(folder(model.card.id)) as draft:
+        card = replace(model.card, name=free_name(model.card.name))
+        draft.mkdir()
+        for name, tensors in ((HEAD, model.head.tensors()), (MEMORY, memory), (TEST, test)):
+            save_file(tensors, draft / name)
+        for extractor in model.extractors:
+            if isinstance(extractor, OwnNetwork):
+                shutil.copyfile(extractor.weights, draft / NETWORK)
+        workspace.write_json(draft / EXAMPLES, stored)
+        workspace.write_json(draft / CARD, asdict(card))
+    return card
+
+
+def free_name(wanted: str) -> str:
+    taken = {words.same_name(card.name) for card in cards()}
+    names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
+    return next(name for name in names if words.same_name(name) not in taken)
+
+
+def own_network(architecture: str, weights: list[np.ndarray], file: Path) -> OwnNetwork:
+    """Keep a trained network's weights in `file`, in Keras's order."""
+    save_file({f"{index:04}": np.array(array, order="C") for index, array in enumerate(weights)}, file)
+    return OwnNetwork(architecture, file, hashlib.sha256(file.read_bytes()).hexdigest()[:32])
+
+
+def _card(model_folder: Path) -> Card:
+    return Card.from_json(workspace.read_json(model_folder / CARD))
+
+
+@lru_cache(maxsize=3)
+def _load(model_folder: Path) -> Model:
+    card, memory = _card(model_folder), load_file(model_folder / MEMORY)
+    extractors: list[Extractor] = [NETWORKS[key] for key in card.networks]
+    if card.own_network:
+        extractors.append(OwnNetwork(card.own_network, model_folder / NETWORK, card.own_digest))
+    head = Head.from_tensors(load_file(model_folder / HEAD))
+    return Model(card, tuple(extractors), head, Memory(memory["taught"].astype(np.float32), memory["rows"]))
+
+
+@lru_cache(maxsize=3)
+def _examples(model_folder: Path) -> pd.DataFrame:
+    stored = workspace.read_json(model_folder / EXAMPLES)
+    places = zip(stored["file"], stored.pop("path"), stored.pop("member"), strict=True)
+    stored["source"] = [File(name, Path(path), member) for name, path, member in places]
+    stored["box"] = [box and tuple(box) for box in stored["box"]]
+    return pd.DataFrame(stored)

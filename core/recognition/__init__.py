@@ -1,0 +1,1 @@
+"""Running a model on photos. Nothing here loads TensorFlow."""

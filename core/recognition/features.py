@@ -1,0 +1,92 @@
+"""Features: what the extractors see in a photo. A dataset's photos go through each network once."""
+
+from collections.abc import Generator, Sequence
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from core import photos
+from core.files import File, FileError
+from core.networks.own import Extractor
+from core.networks.published import SIDE
+from core.networks.runtime import converted_file, runner
+from core.parallel import in_order
+from core.photos import Box
+from core.store import Store
+
+SAVE_EVERY = 32
+
+
+def look(pixels: np.ndarray, extractor: Extractor) -> tuple[np.ndarray, np.ndarray]:
+    """One extractor's features, and its grid of shape (rows, columns, channels)."""
+    vector, grid, *more = runner(converted_file(extractor))(pixels)
+    return np.concatenate([vector, *more]), grid
+
+
+def describe(image: Image.Image, extractors: Sequence[Extractor]) -> np.ndarray:
+    pixels = photos.squash(image, SIDE)
+    return np.concatenate([look(pixels, extractor)[0] for extractor in extractors])
+
+
+def example_image(source: File, digest: str, box: Box | None, side: int = photos.WORKING_SIDE) -> Image.Image:
+    """An example's picture, provided that its file is still what was scanned."""
+    file = source.loaded()
+    if file.digest() != digest:
+        raise FileError("The file has changed since it was checked.")
+    return photos.cut_out(file, box, side)
+
+
+def unread(ids: Sequence[str], extractor: Extractor) -> set[str]:
+    return set(ids) - _store(extractor).known(ids)
+
+
+def read(
+    examples: pd.DataFrame, extractors: Sequence[Extractor]
+) -> Generator[tuple[int, np.ndarray | None], None, None]:
+    """Each example's row and features, the cached ones first. A file that has vanished or changed gives None."""
+    ids = examples["id"].tolist()
+    stores = [_store(extractor) for extractor in extractors]
+    known = [store.get(ids) for store in stores]
+    missing = []
+    for example in zip(examples.index, ids, examples["source"], examples["digest"], examples["box"], strict=True):
+        if all(example[1] in cached for cached in known):
+            yield example[0], _joined([cached[example[1]] for cached in known])
+        else:
+            missing.append(example)
+
+    def compute(example: tuple[int, str, File, str, Box | None]) -> list[bytes]:
+        _, id_, source, digest, box = example
+        try:
+            pixels = photos.squash(example_image(source, digest, box), SIDE)
+        except FileError:
+            return []
+        return [
+            cached.get(id_) or look(pixels, extractor)[0].astype(np.float16).tobytes()
+            for cached, extractor in zip(known, extractors, strict=True)
+        ]
+
+    fresh: dict[str, list[bytes]] = {}
+
+    def save() -> None:
+        for index, store in enumerate(stores):
+            store.put({id_: parts[index] for id_, parts in fresh.items()})
+        fresh.clear()
+
+    try:
+        for (row, id_, *_), parts in zip(missing, in_order(compute, missing), strict=True):
+            if parts:
+                fresh[id_] = parts
+            if len(fresh) >= SAVE_EVERY:
+                save()
+            yield row, _joined(parts) if parts else None
+    finally:
+        save()
+
+
+def _store(extractor: Extractor) -> Store:
+    return Store(f"features-{extractor.version}")
+
+
+def _joined(parts: list[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(parts), np.float16)

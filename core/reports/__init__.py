@@ -1,0 +1,1 @@
+"""Numbers and tables for the pages to draw and the command line to print."""

@@ -1,0 +1,114 @@
+"""The table of answers: Image Name, Predicted, Confidence and, where the truth is known, Correct with its totals."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePath
+
+import pandas as pd
+
+from core import catalogue, words
+from core.errors import UserError
+from core.files import File
+from core.models import library
+from core.models.card import Card
+from core.recognition.batch import Batch
+
+NAME, PREDICTED, CONFIDENCE, VERDICT = "Image Name", "Predicted", "Confidence", "Verdict"
+AIRCRAFT, EXPECTED, CORRECT, NOTE = "Aircraft", "Expected", "Correct", "Note"
+Truth = Callable[[File], str | None]  # the class that a photo really shows, if known
+
+
+@dataclass(frozen=True)
+class Totals:
+    images: int
+    correct: int
+    remark: str  # on what was not counted, and why
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.correct / self.images if self.images else None
+
+    def __str__(self) -> str:
+        score = f"Images: {self.images:,}   Correct: {self.correct:,}   Accuracy: {self.accuracy or 0:.2%}"
+        return f"{score}\n{self.remark}".strip()
+
+
+@dataclass(frozen=True)
+class Report:
+    table: pd.DataFrame  # indexed by position in the batch; photos still to come have no row
+    totals: Totals | None
+
+
+def class_finder(classes: Sequence[str]) -> Callable[[str], str | None]:
+    """From what a person calls a class, such as "f-16", to the model's name for it."""
+    by_spelling = {words.same_name(name): name for name in classes}
+    types = {name: aircraft.code for name in classes if (aircraft := catalogue.match(name))}
+    uses = Counter(types.values())
+    by_code = {code: name for name, code in types.items() if uses[code] == 1}  # F16A and F16C leave "F-16" open
+
+    @cache
+    def find(name: str) -> str | None:
+        if spelled := by_spelling.get(words.same_name(name)):
+            return spelled
+        return by_code.get(aircraft.code) if (aircraft := catalogue.match(name)) else None
+
+    return find
+
+
+def all_are(name: str, card: Card) -> Truth:
+    found = class_finder(card.classes)(name)
+    if found is None:
+        raise UserError(f"{card.name} has no class called {name}. It knows {words.listed(card.classes, 15)}.")
+    return lambda file: found
+
+
+def by_folder(card: Card) -> Truth:
+    """A photo shows the class of the outermost folder, within what was chosen, that is named after one."""
+    find = class_finder(card.classes)
+
+    def truth(file: File) -> str | None:
+        folders = PurePath(file.name).parts[:-1] or PurePath(file.location).parts[-2:-1]
+        return next(filter(None, map(find, folders)), None)
+
+    return truth
+
+
+def report(batch: Batch, truth: Truth | None = None) -> Report:
+    learned_from = library.learned_from(batch.model.card)
+    rows = {}
+    for index, (entry, answer) in enumerate(zip(batch.entries, list(batch.answers), strict=True)):
+        if answer is None:
+            continue
+        row: dict[str, object] = {NAME: entry.file.name, NOTE: answer.error, "seen": answer.digest in learned_from}
+        if guess := answer.guess:
+            row |= {PREDICTED: guess.predicted, CONFIDENCE: guess.confidence, VERDICT: guess.verdict}
+            notes = ["Provisional"] * answer.provisional + ["The model learned from this photo"] * bool(row["seen"])
+            if guess.verdict == "unsure":
+                notes.append("Or " + ", ".join(name for name, _ in guess.top[1:3]))
+            elif guess.verdict == "unfamiliar":
+                notes.append("Not like anything I was taught")
+            row |= {NOTE: ". ".join(notes), AIRCRAFT: None if answer.provisional else len(answer.aircraft)}
+            if truth and (expected := truth(entry.file)):
+                row |= {EXPECTED: expected, CORRECT: expected == guess.predicted}
+        rows[index] = row
+    columns = [NAME, PREDICTED, CONFIDENCE, VERDICT, AIRCRAFT, EXPECTED, CORRECT, NOTE, "seen"]
+    table = pd.DataFrame(list(rows.values()), list(rows), columns)
+    table = table.astype({CONFIDENCE: float, AIRCRAFT: "Int64", CORRECT: "boolean", "seen": bool})
+    unused = ["seen", *([] if truth else [EXPECTED, CORRECT]), *([] if batch.find else [AIRCRAFT])]
+    return Report(table.drop(columns=unused), _totals(table) if truth else None)
+
+
+def _totals(table: pd.DataFrame) -> Totals:
+    scored, remarks = table.dropna(subset=CORRECT), []
+    if unreadable := int(table[PREDICTED].isna().sum()):
+        remarks.append(f"Not counted: {words.count(unreadable, 'file')} that could not be read.")
+    if unknown := len(table) - len(scored) - unreadable:
+        remarks.append(f"Not counted: {words.count(unknown, 'photo')} in no folder named after one of the classes.")
+    if len(scored) and scored["seen"].all():
+        remarks.append("The model learned from all of these photos, so this says nothing about new ones.")
+    elif seen := int(scored["seen"].sum()):
+        remarks.append(f"Not counted: {words.count(seen, 'photo')} that the model learned from.")
+        scored = scored[~scored["seen"]]
+    return Totals(len(scored), int(scored[CORRECT].sum()), " ".join(remarks))

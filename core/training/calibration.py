@@ -1,0 +1,47 @@
+"""Make confidence mean what it says, and find where the verdicts change. Test photos play no part."""
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+
+from core.models.card import Limits
+
+FEW = 5  # held-out answers, below which nothing can be measured
+STRANGE_SHARE = 0.015  # of the user's own photos, that may be called unfamiliar
+EVIDENCE_SHARE = 0.6  # of the usual top logit, that a sure answer needs
+MAX_COMPARED = 2000
+
+
+def sharpening(logits: np.ndarray, targets: np.ndarray) -> float:
+    """The factor on the logits that fits held-out answers best (temperature scaling)."""
+    count, classes = logits.shape
+    if count < FEW:
+        return 1.0
+    # A clean sweep of n photos shows only that mistakes are rarer than about 1 in n.
+    doubt = 1 / (count + 2)
+    wanted = np.full((count, classes), doubt / (classes - 1))
+    wanted[np.arange(count), targets] = 1 - doubt
+    fit = minimize_scalar(
+        lambda power: -(wanted * log_softmax(logits * np.exp(power), axis=1)).sum(), bounds=(-4, 5), method="bounded"
+    )
+    return float(np.exp(fit.x))
+
+
+def limits(logits: np.ndarray, taught: np.ndarray, looks: np.ndarray, familiar_at_most: float) -> Limits:
+    """`logits` are calibrated and held out; `taught` are unit vectors, and near copies share a number in `looks`."""
+    familiar = min(_least_likeness(taught, looks), familiar_at_most)
+    if len(logits) < FEW:
+        return Limits(familiar, confidence=1.01)  # never sure, because its confidence was never checked
+    return Limits(familiar, evidence=EVIDENCE_SHARE * float(np.median(logits.max(axis=1))))
+
+
+def _least_likeness(taught: np.ndarray, looks: np.ndarray) -> float:
+    """How near all but the oddest training photos come to some other training photo."""
+    step = len(taught) // MAX_COMPARED + 1
+    if len(np.unique(looks)) < 2:
+        return -1.0
+    samples = np.array_split(np.arange(0, len(taught), step), 8)  # in pieces, to keep the products small
+    nearest = np.concatenate([np.where(looks[s, None] != looks, taught[s] @ taught.T, -1).max(axis=1) for s in samples])
+    # A new photo is odder than the oddest of n about once in n + 1, so a small set needs more room.
+    lowest = float(np.quantile(nearest, STRANGE_SHARE))
+    return lowest - (1 - lowest) * min(0.5, 8 / len(nearest))

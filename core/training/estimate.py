@@ -1,0 +1,83 @@
+"""How long a run will take on this computer, and whether it fits in memory."""
+
+import time
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import psutil
+
+from core import words, workspace
+from core.datasets.dataset import Dataset
+from core.datasets.layouts import TRAIN
+from core.recognition import features, readiness
+from core.training.recipes import RECIPES
+from core.training.settings import Settings
+
+REFERENCE_FLOPS = 2.0e11  # `_flops` on the computer where the recipes' costs were measured: two Zen 5 cores
+SECONDS_TO_CONVERT = 15
+BYTES_PER_PHOTO = 30_000  # features, in the few forms that are held at once
+USABLE_MEMORY = 0.6  # of the total: the system reports less as free, but makes this much room when asked
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float
+    memory: float
+    download: int
+    batch_that_fits: int  # the chosen batch size if that fits; 0 if none does
+    warning: str  # empty if it fits
+
+    def __str__(self) -> str:
+        once = f", after a {words.size(self.download)} download" if self.download else ""
+        return f"About {words.duration(self.seconds)} and {words.size(self.memory)} of memory{once}"
+
+
+def estimate(dataset: Dataset, settings: Settings) -> Estimate:
+    recipe, ids, taught = RECIPES[settings.recipe], dataset.examples["id"].tolist(), len(dataset.part(TRAIN))
+    seconds = pace(recipe.key) * (
+        sum(len(features.unread(ids, network)) * network.seconds_per_photo for network in recipe.frozen)
+        + settings.epochs * taught * recipe.seconds_per_step_photo
+        + len(readiness.missing(recipe.frozen)) * SECONDS_TO_CONVERT
+        + recipe.seconds_fixed
+    )
+
+    def memory(batch: int) -> float:
+        return recipe.bytes_fixed + min(batch, taught) * recipe.bytes_per_batch_photo + len(ids) * BYTES_PER_PHOTO
+
+    batch, warning, room = settings.batch_size, "", spare_memory()
+    while recipe.bytes_per_batch_photo and batch and memory(batch) > room:
+        batch //= 2
+        warning = (
+            f"{recipe.title} needs about {words.size(memory(settings.batch_size))} of memory with batches of "
+            f"{settings.batch_size} photos, and this computer can spare {words.size(room)}. "
+        ) + (f"Batches of {batch} fit, in about {words.size(memory(batch))}." if batch else "Choose another recipe.")
+    limit = 60 * settings.minutes if settings.minutes else seconds
+    download = readiness.bytes_to_download([*recipe.frozen, *recipe.starts_from])
+    return Estimate(min(seconds, limit), memory(settings.batch_size), download, batch, warning)
+
+
+def spare_memory() -> float:
+    memory = psutil.virtual_memory()
+    return float(max(0.9 * memory.available, USABLE_MEMORY * memory.total))
+
+
+def pace(recipe: str) -> float:
+    """How many times longer than the reference computer this one takes: as last measured, or else by a quick probe."""
+    file = workspace.cache("pace") / f"{recipe}.json"
+    # More cores speed up a matrix product far more than they do a whole run, hence the root.
+    return float(workspace.read_json(file)) if file.exists() else float((REFERENCE_FLOPS / _flops()) ** 0.7)
+
+
+def record_pace(recipe: str, measured: float) -> None:
+    workspace.write_json(workspace.cache("pace") / f"{recipe}.json", measured)
+
+
+@cache
+def _flops(side: int = 768) -> float:
+    matrix, best = np.ones((side, side), np.float32), float("inf")
+    for _ in range(6):
+        start = time.perf_counter()
+        matrix @ matrix
+        best = min(best, time.perf_counter() - start)
+    return 2 * side**3 / best

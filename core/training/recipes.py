@@ -1,0 +1,66 @@
+"""The ways to train. A recipe is a row here and a `learn` function, which takes a Session and returns a Learned."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.networks.published import DINOV2_SMALL, EFFICIENTNET, SIGLIP, Network
+from core.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Recipe:
+    defaults: Settings
+    title: str
+    summary: str
+    method: str
+    learn: str  # module:function, so that only the worker imports it
+    frozen: tuple[Network, ...] = ()  # networks that each photo goes through once
+    starts_from: tuple[Network, ...] = ()  # networks whose weights it goes on training
+    # Costs on the reference computer of `core.training.estimate`:
+    seconds_per_step_photo: float = 0.00002  # one photo, in one epoch
+    seconds_fixed: float = 6
+    bytes_fixed: float = 1.4e9
+    bytes_per_batch_photo: float = 0
+
+    @property
+    def key(self) -> str:
+        return self.defaults.recipe
+
+    def settings(self, **chosen: Any) -> Settings:
+        """The defaults, except for what was chosen (None chooses nothing)."""
+        return replace(self.defaults, **{name: value for name, value in chosen.items() if value is not None})
+
+
+STANDARD = Recipe(
+    Settings("standard", epochs=10, batch_size=32, learning_rate=0.003),
+    title="Standard",
+    summary="The best choice for most photos.",
+    method="Two ready-trained networks, SigLIP 2 (Google) and DINOv2 (Meta), describe each photo once. "
+    "A small Keras layer learns your classes from those descriptions.",
+    learn="core.training.frozen:learn",
+    frozen=(SIGLIP, DINOV2_SMALL),
+)
+QUICK = Recipe(
+    replace(STANDARD.defaults, recipe="quick"),
+    title="Quick",
+    summary="A third of the wait, but less accurate.",
+    method="As Standard, with DINOv2 (Meta) alone.",
+    learn=STANDARD.learn,
+    frozen=(DINOV2_SMALL,),
+    bytes_fixed=1.0e9,
+)
+CLASSIC = Recipe(
+    Settings("classic", epochs=20, batch_size=32, learning_rate=0.001),
+    title="Classic",
+    summary="The well-known EfficientNetB3 script. Slow, and needs thousands of photos.",
+    method="Retrains every layer of EfficientNetB3, starting from the ImageNet weights that Ross Wightman trained "
+    "for timm (not Keras's own).",
+    learn="core.training.classic:learn",
+    starts_from=(EFFICIENTNET,),
+    seconds_per_step_photo=0.11,
+    seconds_fixed=60,
+    bytes_fixed=2.0e9,
+    bytes_per_batch_photo=0.28e9,
+)
+
+RECIPES = {recipe.key: recipe for recipe in (STANDARD, QUICK, CLASSIC)}

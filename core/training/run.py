@@ -1,0 +1,147 @@
+"""A training job from start to end: wait its turn, learn by the recipe, calibrate, test, save."""
+
+import pkgutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from core import words, workspace
+from core.datasets.dataset import open_dataset
+from core.datasets.layouts import TEST, TRAIN, VALIDATION
+from core.errors import UserError
+from core.jobs import Reporter, Stopped
+from core.models import library, ready_made
+from core.models.card import Card, Limits, Training
+from core.models.head import Head, softmax, unit
+from core.models.model import Memory, Model
+from core.networks.own import OwnNetwork
+from core.networks.published import Network
+from core.recognition import readiness
+from core.training import calibration
+from core.training.reading import Reader
+from core.training.recipes import RECIPES
+from core.training.session import Learned, Session
+from core.training.start import Order
+
+GRACE = 1.0  # seconds of reading that each last step still gets after Stop or the time limit
+
+
+def train_job(request: dict[str, Any], reporter: Reporter) -> str:
+    """Returns the saved model's id."""
+    order = Order.from_json(request)
+    recipe = RECIPES[order.settings.recipe]
+    with _turn(reporter):
+        readiness.make_ready(recipe.frozen, reporter.progress_or_stop)
+        started = time.monotonic()
+        dataset = open_dataset(order.root, reporter.progress_or_stop, order.plan)
+        dataset.check_trainable()
+        reporter.progress_or_stop("Starting Keras", 0, 0)
+        import keras
+
+        keras.utils.set_random_seed(order.settings.seed)
+        session = Session(dataset, order.settings, reporter, started)
+        try:
+            learned = pkgutil.resolve_name(recipe.learn)(session)
+        except Stopped:
+            if reporter.job.stop_wanted:
+                raise
+            raise UserError("The time ran out before anything was learned. Allow more time.") from None
+        try:
+            return _finish(session, learned, order.name).id
+        finally:
+            (reporter.job.folder / library.NETWORK).unlink(missing_ok=True)
+
+
+@contextmanager
+def _turn(reporter: Reporter) -> Iterator[None]:
+    """Runs wait for each other: two at once would each take twice as long, and twice the memory."""
+    lock = FileLock(workspace.home("jobs") / "training.lock")
+    while not lock.is_locked:
+        with suppress(Timeout):
+            lock.acquire(timeout=0.3)
+        if not lock.is_locked:
+            reporter.progress_or_stop("Waiting for another run to finish", 0, 0)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _finish(session: Session, learned: Learned, name: str) -> Card:
+    from core.networks import convert
+
+    dataset, own = session.dataset, next((e for e in learned.extractors if isinstance(e, OwnNetwork)), None)
+    if own:
+        session.reporter.progress("Saving the best epoch", 0, 0)
+        convert.prepare(own)
+    reader = Reader(session, learned.extractors)
+    test = dataset.part(TEST).sample(frac=1, random_state=session.settings.seed)  # any first few are a fair sample
+    memory, head, limits = _calibrate(session, learned, reader)
+    tested, features = reader.read(test, "Testing on photos it has never seen", _after_grace(session))
+    probabilities = softmax(head.logits(features)) if len(tested) else np.empty((0, len(dataset.classes)))
+
+    notes = list(dataset.notes)
+    if reader.gone:
+        notes.append(f"{words.count(len(reader.gone), 'photo')} vanished or changed during the run.")
+    training = Training(
+        dataset=str(dataset.root),
+        dataset_name=dataset.name,
+        plan=dataset.plan,
+        settings=session.settings,
+        history=session.history,
+        seconds=time.monotonic() - session.started,
+        right=int((probabilities.argmax(axis=1) == session.targets[tested]).sum()),
+        tested=len(tested),
+        test_size=len(set(test.index) - reader.gone),
+        stopped_early=session.cut_short,
+        notes=notes,
+    )
+    networks = [extractor.key for extractor in learned.extractors if isinstance(extractor, Network)]
+    card = Card(
+        id=workspace.new_id(),
+        name=name,
+        created=datetime.now().astimezone().isoformat(timespec="seconds"),
+        classes=dataset.classes,
+        networks=networks,
+        own_network=own.architecture if own else "",
+        own_digest=own.digest if own else "",
+        limits=limits,
+        knows_aircraft=ready_made.are_aircraft(dataset.classes, networks, memory.taught),
+        training=training,
+    )
+    return library.save(Model(card, learned.extractors, head, memory), dataset.examples, tested, probabilities)
+
+
+def _calibrate(session: Session, learned: Learned, reader: Reader) -> tuple[Memory, Head, Limits]:
+    held = [(np.empty((0, len(session.dataset.classes))), np.empty(0, int))]
+    if learned.out_of_fold:
+        logits, targets = learned.out_of_fold
+        answered = ~np.isnan(logits).any(axis=1)
+        held.append((logits[answered], targets[answered]))
+    # Learning may have ended at its share of a time limit, and what is left of that belongs to the test.
+    hurry = _after_grace(session, share=0.85)
+    rows, features = reader.read(session.balanced(VALIDATION), "Reading the validation photos", hurry)
+    if len(rows):
+        held.append((learned.head.logits(features), session.targets[rows]))
+    logits, targets = (np.concatenate(column) for column in zip(*held, strict=True))
+    factor = calibration.sharpening(logits, targets)
+
+    studied = session.balanced(TRAIN).head(session.history[-1].photos + len(reader.gone))
+    rows, features = reader.read(studied, "Remembering the training photos", _after_grace(session, share=0.85))
+    memory = Memory(unit(features.astype(np.float32)), rows)
+    looks = session.dataset.examples["look"].to_numpy()[rows]
+    return (
+        memory,
+        learned.head.scaled(factor),
+        calibration.limits(logits * factor, memory.taught, looks, learned.familiar_at_most),
+    )
+
+
+def _after_grace(session: Session, share: float = 1.0) -> Callable[[], bool]:
+    end = time.monotonic() + GRACE
+    return lambda: time.monotonic() > end and (session.reporter.job.stop_wanted or session.seconds_to_limit(share) <= 0)

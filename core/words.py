@@ -1,0 +1,37 @@
+"""Numbers and names as a person would say them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+def count(number: int, thing: str, plural: str = "") -> str:
+    return f"{number:,} {thing if number == 1 else plural or thing + 's'}"
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    shown = list(names)
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+
+
+def size(byte_count: float) -> str:
+    return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
+
+
+def same_name(name: str) -> str:
+    """Equal for two spellings of one name that differ only in letter case or in how accents are stored."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """Sorts F4 before F15."""
+    parts = re.split(r"([0-9]{1,18})", same_name(name))
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

@@ -1,0 +1,33 @@
+"""The process behind a job, and the only one that loads TensorFlow: `python -m core.worker JOB_FOLDER`."""
+
+import pkgutil
+import sys
+import traceback
+from pathlib import Path
+
+from core.errors import UserError, explain
+from core.jobs import Job, Reporter, Stopped
+
+# Each takes the request and a Reporter, and returns the result. Named, so that a job imports only what it needs.
+KINDS = {
+    "train": "core.training.run:train_job",
+    "prepare": "core.recognition.readiness:prepare_job",
+    "export": "core.models.export:export_job",
+}
+
+
+def work(job: Job) -> None:
+    reporter = Reporter(job)
+    try:
+        reporter.end("done", result=pkgutil.resolve_name(KINDS[job.kind])(job.request, reporter))
+    except Stopped:
+        reporter.end("stopped", "Stopped before there was anything to keep.")
+    except UserError as error:
+        reporter.end("failed", str(error), is_mistake=True)
+    except Exception as error:
+        reporter.end("failed", f"{explain(error)} The details are in {job.folder / 'log.txt'}.")
+        traceback.print_exc()
+
+
+if __name__ == "__main__":
+    work(Job(Path(sys.argv[1])))
