@@ -19,6 +19,7 @@ from core.errors import UserError
 from core.progress import OnProgress
 
 KEEP_ENDED = 20  # of each kind
+STANDBY_SECONDS = 600
 REPORT_EVERY = 0.2  # seconds
 KILLED = "The work was cut short, most likely because the computer ran out of memory or was shut down. Try again."
 
@@ -85,9 +86,12 @@ class Job:
             raise UserError(status.message)
         return status.result
 
-    def _is_alive(self) -> bool:
+    def is_running(self) -> bool:
+        return self._is_alive() and self.status().state == "running"
+
+    def _is_alive(self, pid_file: str = "pid") -> bool:
         try:
-            process = psutil.Process(int((self.folder / "pid").read_text()))
+            process = psutil.Process(int((self.folder / pid_file).read_text()))
             command = process.cmdline()  # process numbers are reused; it is empty for a moment at the start
             return process.status() != psutil.STATUS_ZOMBIE and (not command or command[-1].endswith(self.id))
         except (psutil.Error, OSError, ValueError):
@@ -130,29 +134,57 @@ class Stopped(Exception):
 def start(kind: str, request: Any) -> Job:
     """Start a job of one of the kinds in `core.worker`, unless the very same one is running."""
     request = json.loads(json.dumps(request))
-    with FileLock(workspace.home("jobs") / "start.lock"):
+    with _starting():
         ended = []
         for job in _of_kind(kind):
-            if job.status().state != "running":
+            if not job.is_running():
                 ended.append(job)
             elif job.request == request and not job.stop_wanted:
                 return job
         for job in ended[KEEP_ENDED:]:
             shutil.rmtree(job.folder, ignore_errors=True)
-        job = Job(workspace.home("jobs", kind, workspace.new_id()))
-        workspace.write_json(job.folder / "request.json", request)
+        job = _standing_by(kind)
         (job.folder / "events.jsonl").touch()
-        with workspace.atomic(job.folder / "pid") as draft:
-            draft.write_text(str(_launch(job)))
+        workspace.write_json(job.folder / "request.json", request)
+        (job.folder / "standby").rename(job.folder / "pid")
     return job
+
+
+def warm_up(kind: str) -> None:
+    """Have a worker load its libraries while the user is still choosing. It leaves if no job comes."""
+    with _starting():
+        _standing_by(kind)
+
+
+def await_request(job: Job) -> bool:
+    """For a worker: wait to be given a job, and say whether one came."""
+    launcher, end = psutil.Process().parent(), time.monotonic() + STANDBY_SECONDS
+    while not (job.folder / "pid").exists() and time.monotonic() < end and launcher and launcher.is_running():
+        time.sleep(0.05)
+    with _starting():
+        if not (job.folder / "pid").exists():
+            shutil.rmtree(job.folder, ignore_errors=True)
+    return (job.folder / "pid").exists()
 
 
 def latest(kind: str) -> Job | None:
     """The running job that was started first, or else the job that was started last."""
     known = _of_kind(kind)
-    return next((job for job in reversed(known) if job._is_alive() and job.status().state == "running"), None) or next(
-        iter(known), None
-    )
+    return next((job for job in reversed(known) if job.is_running()), known[0] if known else None)
+
+
+def _starting() -> FileLock:
+    return FileLock(workspace.home("jobs") / "start.lock")
+
+
+def _standing_by(kind: str) -> Job:
+    for pid_file in workspace.home("jobs", kind).glob("*/standby"):
+        if (job := Job(pid_file.parent))._is_alive("standby"):
+            return job
+        shutil.rmtree(job.folder, ignore_errors=True)
+    job = Job(workspace.home("jobs", kind, workspace.new_id()))
+    (job.folder / "standby").write_text(str(_launch(job)))
+    return job
 
 
 def _of_kind(kind: str) -> list[Job]:

@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 
 from core.errors import UserError, explain
-from core.jobs import Job, Reporter, Stopped
+from core.jobs import Job, Reporter, Stopped, await_request
 
 # Each takes the request and a Reporter, and returns the result. Named, so that a job imports only what it needs.
 KINDS = {
@@ -19,7 +19,12 @@ KINDS = {
 def work(job: Job) -> None:
     reporter = Reporter(job)
     try:
-        reporter.end("done", result=pkgutil.resolve_name(KINDS[job.kind])(job.request, reporter))
+        try:
+            run = pkgutil.resolve_name(KINDS[job.kind])
+        finally:
+            wanted = await_request(job)
+        if wanted:
+            reporter.end("done", result=run(job.request, reporter))
     except Stopped:
         reporter.end("stopped", "Stopped before there was anything to keep.")
     except UserError as error:

@@ -42,7 +42,7 @@ def atomic(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".{uuid.uuid4().hex[:8]}-{target.name}")
     try:
         yield draft
-        os.replace(draft, target)
+        draft.replace(target)
     finally:
         if draft.is_dir():
             shutil.rmtree(draft, ignore_errors=True)

@@ -23,7 +23,7 @@ with settings:
         card.knows_aircraft,
         key=f"find-{card.knows_aircraft}",
         persist_state="session",
-        help="Draws a box around each aircraft and names it separately. Off, each photo is taken whole, which is quicker.",
+        help="Draws a box around each aircraft and names it. Off, photos are taken whole, which is quicker.",
     )
 
 entries = photo_inputs.given().entries

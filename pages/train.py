@@ -72,7 +72,9 @@ with action:
             label = f"Train in batches of {settings.batch_size}"
     elif settings != usual:
         st.caption(f"{cost}, with your settings.")
-    busy = job is not None and job.status().state == "running"
+    busy = job is not None and job.is_running()
+    if not busy:
+        jobs.warm_up("train")
     try:
         dataset.check_trainable()
         disabled = busy or not cost.batch_that_fits

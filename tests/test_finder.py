@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from benchmarks.halves import in_tuning_half
-from core.networks.published import DETR, DETR_SIZE
 from core.files import File
+from core.networks.published import DETR, DETR_SIZE
 from core.photos import Photo, decode
 from core.recognition.finder import AIRPLANE, BIRD, FINDING_SIDE, KITE, aircraft_among, find_aircraft, with_margin
 from tests.pictures import reference_picture

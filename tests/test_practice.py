@@ -21,7 +21,7 @@ def test_the_seed_decides_the_picture():
 
 
 def test_an_unknown_type_is_told_the_choices():
-    with pytest.raises(ValueError, match="'Concorde'.*Spitfire"):
+    with pytest.raises(ValueError, match=r"'Concorde'.*Spitfire"):
         draw("Concorde", 0)
 
 

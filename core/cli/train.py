@@ -23,6 +23,7 @@ def run(options: argparse.Namespace) -> None:
     chosen = {name: getattr(options, name) for name in ("epochs", "batch_size", "learning_rate", "seed", "minutes")}
     settings = RECIPES[options.recipe].settings(**chosen)
     target = export.check_target(options.output) if options.output else None
+    jobs.warm_up("train")
     with progress_bar() as show:
         dataset = open_dataset(locate(options.dataset, show), show)
         cost = estimate(dataset, settings)

@@ -20,4 +20,4 @@ class OwnNetwork:
 
 
 Extractor = Network | OwnNetwork
-"""Takes a square of 0-255 RGB. Returns a vector for the photo, a grid of vectors for its parts, and any more vectors."""
+"""Takes a square of 0-255 RGB. Returns a vector for the photo, a grid of them for its parts, and perhaps more."""

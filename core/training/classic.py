@@ -1,4 +1,4 @@
-"""The classic script: all of EfficientNetB3 retrained under a small head. Unlike the script, it keeps its best epoch."""
+"""The classic script: all of EfficientNetB3 retrained under a small head. But it keeps its best epoch."""
 
 import math
 import time

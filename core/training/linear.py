@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.models.head import centred
+from core.parallel import in_order
 
 FOLDS = 4
 MAX_FOR_SPREAD = 8000  # photos; more of them hardly change a covariance
@@ -66,17 +67,19 @@ def photo_weights(targets: np.ndarray) -> np.ndarray:
 def out_of_fold(features: np.ndarray, targets: np.ndarray, groups: np.ndarray, classes: int) -> np.ndarray:
     """Each photo's logits from a head that saw neither it nor its group; NaN where that head never saw its class."""
     from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
 
     # Dealing groups out in class order gives every fold its share of every class.
     _, first, position = np.unique(groups, return_index=True, return_inverse=True)
     folds = (np.argsort(np.argsort(targets[first], kind="stable")) % FOLDS)[position]
     logits = np.full((len(targets), classes), np.nan, np.float32)
-    for fold in range(FOLDS):
+
+    def answer(fold: int) -> None:
         taught = folds != fold
         seen = np.unique(targets[taught])
         held = ~taught & np.isin(targets, seen)
         if len(seen) < 2 or not held.any():
-            continue
+            return
         whiten, count = Whitening.fit(features[taught], targets[taught]), taught.sum()
         # For two classes scikit-learn fits one score, the difference of our two, which halves the penalty.
         solver = LogisticRegression(C=(2 if len(seen) == 2 else 1) / (penalty(count) * count), tol=1e-3)
@@ -85,6 +88,9 @@ def out_of_fold(features: np.ndarray, targets: np.ndarray, groups: np.ndarray, c
         scores = np.column_stack([-scores, scores]) / 2 if len(seen) == 2 else scores
         logits[held] = scores.min(axis=1, keepdims=True)
         logits[np.ix_(held, seen)] = scores
+
+    with threadpool_limits(1):  # a fold to each core is quicker than all cores on one small product
+        list(in_order(answer, range(FOLDS)))
     return centred(logits)
 
 

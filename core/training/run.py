@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
+import keras
 import numpy as np
 from filelock import FileLock, Timeout
 
@@ -19,6 +20,7 @@ from core.models import library, ready_made
 from core.models.card import Card, Limits, Training
 from core.models.head import Head, softmax, unit
 from core.models.model import Memory, Model
+from core.networks import convert
 from core.networks.own import OwnNetwork
 from core.networks.published import Network
 from core.recognition import readiness
@@ -40,9 +42,6 @@ def train_job(request: dict[str, Any], reporter: Reporter) -> str:
         started = time.monotonic()
         dataset = open_dataset(order.root, reporter.progress_or_stop, order.plan)
         dataset.check_trainable()
-        reporter.progress_or_stop("Starting Keras", 0, 0)
-        import keras
-
         keras.utils.set_random_seed(order.settings.seed)
         session = Session(dataset, order.settings, reporter, started)
         try:
@@ -73,8 +72,6 @@ def _turn(reporter: Reporter) -> Iterator[None]:
 
 
 def _finish(session: Session, learned: Learned, name: str) -> Card:
-    from core.networks import convert
-
     dataset, own = session.dataset, next((e for e in learned.extractors if isinstance(e, OwnNetwork)), None)
     if own:
         session.reporter.progress("Saving the best epoch", 0, 0)

@@ -11,7 +11,7 @@ from pages.widgets.notices import plain
 
 
 def run_panel(job: jobs.Job | None) -> None:
-    was_running = job is not None and job.status().state == "running"
+    was_running = job is not None and job.is_running()
 
     @st.fragment(run_every=notices.REFRESH if was_running else None)
     def panel() -> None:
