@@ -15,6 +15,9 @@ PAGES = (
     ("identify", "Identify", "travel_explore"),
     ("photos", "Photos", "photo_library"),
     ("train", "Train", "model_training"),
+    ("results", "Results", "insights"),
+    ("models", "Models", "inventory_2"),
+    ("learn", "Learn", "school"),
 )
 
 

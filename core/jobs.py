@@ -65,7 +65,9 @@ class Job:
         alive = self._is_alive()  # asked first: a job that ends in between has then written its last event
         *lines, _unfinished = (self.folder / "events.jsonl").read_bytes().split(b"\n")
         points = [json.loads(line)["point"] for line in lines if line.startswith(b'{"point"')]
-        latest = next((json.loads(line) for line in reversed(lines) if not line.startswith(b'{"point"')), {})
+        latest: dict[str, Any] = next(
+            (json.loads(line) for line in reversed(lines) if not line.startswith(b'{"point"')), {}
+        )
         if not alive and "state" not in latest:
             latest = {"state": "failed", "message": KILLED}
         return Status(points=points, **latest)

@@ -86,7 +86,8 @@ class Card:
             history = [Epoch(**epoch) for epoch in run["history"]]
             typed = {"plan": Plan(**run["plan"]), "settings": Settings(**run["settings"]), "history": history}
             run = Training(**run | typed)
-        return cls(**stored | {"limits": Limits(**stored["limits"]), "training": run})
+        fields: dict[str, Any] = stored | {"limits": Limits(**stored["limits"]), "training": run}
+        return cls(**fields)
 
 
 def best_epoch(history: list[Epoch]) -> Epoch | None:

@@ -24,6 +24,7 @@ from core.networks.published import NETWORKS
 
 CARD, HEAD, MEMORY = "model.json", "head.safetensors", "memory.safetensors"
 NETWORK, EXAMPLES, TEST = "network.safetensors", "examples.json", "test.safetensors"
+Tensors = dict[str, np.ndarray]
 EXAMPLE_COLUMNS = ["id", "digest", "file", "box", "label", "split"]
 
 
@@ -82,8 +83,14 @@ def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabiliti
     stored = {column: table[column].tolist() for column in EXAMPLE_COLUMNS}
     stored["path"] = [str(source.content) for source in table["source"]]
     stored["member"] = [source.member for source in table["source"]]
-    memory = {"taught": model.memory.taught.astype(np.float16), "rows": np.asarray(model.memory.rows, np.int32)}
-    test = {"rows": np.asarray(tested_rows, np.int32), "probabilities": np.ascontiguousarray(probabilities, np.float32)}
+    memory: Tensors = {
+        "taught": model.memory.taught.astype(np.float16),
+        "rows": np.asarray(model.memory.rows, np.int32),
+    }
+    test: Tensors = {
+        "rows": np.asarray(tested_rows, np.int32),
+        "probabilities": np.ascontiguousarray(probabilities, np.float32),
+    }
     with FileLock(workspace.home("models") / "names.lock"), workspace.atomic(folder(model.card.id)) as draft:
         card = replace(model.card, name=free_name(model.card.name))
         draft.mkdir()

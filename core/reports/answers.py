@@ -52,7 +52,7 @@ def class_finder(classes: Sequence[str]) -> Callable[[str], str | None]:
     def find(name: str) -> str | None:
         if spelled := by_spelling.get(words.same_name(name)):
             return spelled
-        return by_code.get(aircraft.code) if (aircraft := catalogue.match(name)) else None
+        return by_code.get(meant.code) if (meant := catalogue.match(name)) else None
 
     return find
 
