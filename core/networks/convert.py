@@ -11,7 +11,7 @@ from filelock import FileLock
 from safetensors.numpy import load_file
 
 from core import workspace
-from core.networks import efficientnet
+from core.networks import efficientnet, small_cnn
 from core.networks.blocks import Tensors
 from core.networks.detr import detr
 from core.networks.own import Extractor, OwnNetwork
@@ -28,6 +28,7 @@ BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
 }
 UNTRAINED: dict[str, Callable[[str], keras.Model]] = {
     "efficientnet": efficientnet.untrained,
+    "small_cnn": small_cnn.untrained,
 }
 
 

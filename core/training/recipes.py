@@ -62,5 +62,16 @@ CLASSIC = Recipe(
     bytes_fixed=2.0e9,
     bytes_per_batch_photo=0.28e9,
 )
+SMALL_CNN = Recipe(
+    Settings("small-cnn", epochs=30, batch_size=64, learning_rate=0.006),
+    title="Small CNN",
+    summary="Learns from nothing, to show how that goes. Far less accurate.",
+    method="Five blocks of convolution, ReLU and pooling, then a fully connected layer and softmax. It starts from "
+    "random numbers, and sees each photo at 32 × 32 pixels.",
+    learn="core.training.small_cnn:learn",
+    seconds_per_step_photo=0.0006,
+    seconds_fixed=12,
+    bytes_fixed=1.0e9,
+)
 
-RECIPES = {recipe.key: recipe for recipe in (STANDARD, QUICK, CLASSIC)}
+RECIPES = {recipe.key: recipe for recipe in (STANDARD, QUICK, CLASSIC, SMALL_CNN)}

@@ -1,0 +1,1 @@
+"""The arithmetic behind the Learn page, in plain NumPy. Tests hold each piece to Keras's own."""

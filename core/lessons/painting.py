@@ -1,0 +1,32 @@
+"""Arrays as pictures, pixel for pixel."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image
+
+BELOW, ZERO, ABOVE, PEAK = (255, 150, 50), (12, 18, 30), (70, 150, 255), (235, 245, 255)
+
+
+def png_url(pixels: np.ndarray) -> str:
+    """A data URL of 0-255 grey or RGB. It is lossless, because these pictures are shown enlarged."""
+    buffer = io.BytesIO()
+    Image.fromarray(pixels.round().clip(0, 255).astype(np.uint8)).save(buffer, "PNG", compress_level=3)
+    return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def ramp(values: np.ndarray, stops: tuple[float, ...], colours: tuple[tuple[int, int, int], ...]) -> np.ndarray:
+    return np.stack([np.interp(values, stops, channel) for channel in zip(*colours, strict=True)], axis=-1)
+
+
+def glowing(values: np.ndarray, top: float | None = None) -> np.ndarray:
+    """A feature map: dark at zero, blue above it and orange below, brightest at `top` (None: near its largest)."""
+    top = top or float(np.quantile(np.abs(values), 0.995)) or float(np.abs(values).max()) or 1.0
+    return ramp(values / top, (-1, 0, 0.6, 1), (BELOW, ZERO, ABOVE, PEAK))
+
+
+def filter_strip(kernel: np.ndarray) -> np.ndarray:
+    """A first layer's kernel (rows, columns, RGB, filters) as coloured squares side by side. Zero is mid grey."""
+    scaled = kernel / (np.abs(kernel).max(axis=(0, 1, 2)) + 1e-12)
+    return np.hstack(list(127.5 + 127.5 * np.moveaxis(scaled, -1, 0)))
