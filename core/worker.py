@@ -13,6 +13,7 @@ KINDS = {
     "train": "core.training.run:train_job",
     "prepare": "core.recognition.readiness:prepare_job",
     "export": "core.models.export:export_job",
+    "import": "core.models.importing:import_job",
 }
 
 

@@ -57,6 +57,17 @@ def parser() -> argparse.ArgumentParser:
     form = identify.add_mutually_exclusive_group()
     form.add_argument("--csv", action="store_true")
     form.add_argument("--json", action="store_true")
+
+    export = command("export", "Write a model to a file, for other programs or for another computer.")
+    export.add_argument("name", metavar="NAME")
+    export.add_argument("--output", required=True, metavar="FILE", help=".keras, .h5, .tflite, .onnx or .planespotter")
+    export.add_argument("--with-photos", action="store_true", help="put the photos into a .planespotter file too")
+
+    bring = command("import", "Add a model from a .planespotter file, or from the classic script's .keras or .h5.")
+    bring.set_defaults(run="core.cli.import_:run")
+    bring.add_argument("file", metavar="FILE")
+    bring.add_argument("--classes", metavar="PATH", help="for the classic script: class_indices.json, or its dataset")
+    bring.add_argument("--name", default="", help="default: the name that it came with")
     return top
 
 

@@ -77,6 +77,7 @@ class Card:
     knows_aircraft: bool = False  # so that finding aircraft first can help it
     training: Training | None = None
     format: int = FORMAT
+    imported: str = ""  # when it was brought in from a file, like `created`
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Card":

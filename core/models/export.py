@@ -1,11 +1,16 @@
-"""A model as one file that loads in plain Keras, with none of our code."""
+"""A model as a file that works without our code, with its class names and a script that shows how."""
 
+import re
+import tempfile
+import zipfile
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core import jobs, workspace
 from core.errors import UserError
-from core.models import library
+from core.models import library, sharing, usage
+from core.models.card import Card
 from core.models.model import Model
 from core.networks.published import SIDE
 from core.progress import OnProgress
@@ -13,7 +18,22 @@ from core.progress import OnProgress
 if TYPE_CHECKING:
     import keras
 
-FORMATS = (".keras", ".h5")
+KERAS_NAME = "planespotter"
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    purpose: str
+
+
+FORMATS = {
+    sharing.SUFFIX: Format("Planespotter", "For this app on another computer, with its results."),
+    ".keras": Format("Keras", "For your own Python programs."),
+    ".h5": Format("Keras H5", "For programs that ask for Keras's older kind of file."),
+    ".tflite": Format("LiteRT", "For phones and the Raspberry Pi. Also called TensorFlow Lite."),
+    ".onnx": Format("ONNX", "For C#, Java, JavaScript and other languages."),
+}
 
 
 def check_target(text: str) -> Path:
@@ -21,22 +41,59 @@ def check_target(text: str) -> Path:
     target = Path(text).expanduser().absolute()
     if target.suffix not in FORMATS:
         raise UserError(f"The output must end in {' or '.join(FORMATS)}, and {target.name} does not.")
-    if not target.parent.is_dir() or target.is_dir():
-        raise UserError(f"{target} cannot be written. Give a file name in a folder that exists.")
+    try:
+        tempfile.TemporaryFile(dir=target.parent).close()
+        writable = not target.is_dir()
+    except OSError:
+        writable = False
+    if not writable:
+        raise UserError(f"{target} cannot be written. Give a file name in a folder that exists and is yours.")
     return target
 
 
-def export(model_id: str, target: Path, on_progress: OnProgress) -> None:
-    jobs.start("export", {"model": model_id, "target": str(target)}).wait(on_progress)
+def export(model_id: str, target: Path, on_progress: OnProgress, with_photos: bool = False) -> list[Path]:
+    """Returns the files written."""
+    if with_photos and target.suffix != sharing.SUFFIX:
+        raise UserError(f"Only a {sharing.SUFFIX} file can hold photos. Change the output's name, or leave them out.")
+    request = {"model": model_id, "target": str(target), "with_photos": with_photos}
+    return [Path(file) for file in jobs.start("export", request).wait(on_progress)]
 
 
-def export_job(request: dict[str, str], reporter: jobs.Reporter) -> None:
+def download_file(card: Card, suffix: str, with_photos: bool) -> Path:
+    """Where `make_download` leaves its one file."""
+    name = f"{'with-photos' if with_photos else 'model'}{suffix}" if suffix == sharing.SUFFIX else f"{suffix[1:]}.zip"
+    return library.exports(card.id) / name
+
+
+def download_name(card: Card, ending: str) -> str:
+    return (re.sub(r"[^\w-]+", "-", card.name).strip("-") or "model") + ending
+
+
+def make_download(card: Card, suffix: str, with_photos: bool, on_progress: OnProgress) -> None:
+    target = download_file(card, suffix, with_photos)
+    target.parent.mkdir(exist_ok=True)
+    if suffix == sharing.SUFFIX:
+        export(card.id, target, on_progress, with_photos)
+        return
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        files = export(card.id, Path(folder, f"model{suffix}"), on_progress)
+        with workspace.atomic(target) as draft, zipfile.ZipFile(draft, "w") as bundle:
+            for file in files:
+                bundle.write(file, file.name)
+
+
+def export_job(request: dict[str, Any], reporter: jobs.Reporter) -> list[str]:
     model, target = library.load(request["model"]), Path(request["target"])
     reporter.progress(f"Writing {target.name}", 0, 0)
     with workspace.atomic(target) as draft:
-        as_keras(model, reporter.progress).save(draft)
-    indices = {name: index for index, name in enumerate(model.card.classes)}
-    workspace.write_json(target.with_name(f"{target.stem}.class_indices.json"), indices)
+        if target.suffix == sharing.SUFFIX:
+            sharing.write(model.card, draft, request["with_photos"], reporter.progress)
+            return [str(target)]
+        _write(model, draft, reporter.progress)
+    names, script = (target.with_name(f"{target.stem}.{end}") for end in ("class_indices.json", "predict.py"))
+    workspace.write_json(names, {name: index for index, name in enumerate(model.card.classes)})
+    script.write_text(usage.script(target, names), encoding="utf-8")
+    return [str(target), str(names), str(script)]
 
 
 def as_keras(model: Model, on_progress: OnProgress) -> "keras.Model":
@@ -54,4 +111,17 @@ def as_keras(model: Model, on_progress: OnProgress) -> "keras.Model":
         x = loaded(
             keras.layers.Dense(len(bias), "relu" if depth < len(model.head.layers) else "softmax"), [kernel, bias], x
         )
-    return keras.Model(pixels, x, name="planespotter")
+    return keras.Model(pixels, x, name=KERAS_NAME)
+
+
+def _write(model: Model, file: Path, on_progress: OnProgress) -> None:
+    from core.networks import convert
+
+    if file.suffix == ".tflite":
+        convert.convert(lambda: as_keras(model, on_progress), file, model.extractors[0].precision)
+    elif file.suffix == ".onnx":
+        from core.models.onnx_file import write_onnx
+
+        write_onnx(as_keras(model, on_progress), file)
+    else:
+        as_keras(model, on_progress).save(file)

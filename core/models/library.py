@@ -2,7 +2,8 @@
 
 import hashlib
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import lru_cache
 from itertools import count
@@ -24,6 +25,7 @@ from core.networks.published import NETWORKS
 
 CARD, HEAD, MEMORY = "model.json", "head.safetensors", "memory.safetensors"
 NETWORK, EXAMPLES, TEST = "network.safetensors", "examples.json", "test.safetensors"
+MAX_NAME = 80
 Tensors = dict[str, np.ndarray]
 EXAMPLE_COLUMNS = ["id", "digest", "file", "box", "label", "split"]
 
@@ -91,17 +93,54 @@ def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabiliti
         "rows": np.asarray(tested_rows, np.int32),
         "probabilities": np.ascontiguousarray(probabilities, np.float32),
     }
-    with FileLock(workspace.home("models") / "names.lock"), workspace.atomic(folder(model.card.id)) as draft:
-        card = replace(model.card, name=free_name(model.card.name))
-        draft.mkdir()
+    with adding(model.card) as draft:
         for name, tensors in ((HEAD, model.head.tensors()), (MEMORY, memory), (TEST, test)):
             save_file(tensors, draft / name)
         for extractor in model.extractors:
             if isinstance(extractor, OwnNetwork):
                 shutil.copyfile(extractor.weights, draft / NETWORK)
         workspace.write_json(draft / EXAMPLES, stored)
-        workspace.write_json(draft / CARD, asdict(card))
-    return card
+    return _card(folder(model.card.id))
+
+
+@contextmanager
+def adding(card: Card) -> Iterator[Path]:
+    """Yield a hidden folder for a new model's files. The card goes in last, and a name that is taken gets a number."""
+    with ExitStack() as held, workspace.atomic(folder(card.id)) as draft:
+        draft.mkdir()
+        yield draft
+        held.enter_context(_naming())  # until the folder is in place
+        workspace.write_json(draft / CARD, asdict(replace(card, name=free_name(card.name))))
+
+
+def rename(model_id: str, name: str) -> None:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise UserError(f"Give it a name of 1 to {MAX_NAME} characters.")
+    with _naming():
+        if words.same_name(name) in {words.same_name(card.name) for card in cards() if card.id != model_id}:
+            raise UserError(f"There is already a model called {name}. Choose another name.")
+        workspace.write_json(folder(model_id) / CARD, asdict(replace(load(model_id).card, name=name)))
+    shutil.rmtree(exports(model_id), ignore_errors=True)  # they carry the old name
+
+
+def delete(model_id: str) -> None:
+    """The model, and what was made from it alone. Never the photos of its dataset."""
+    doomed = next((card for card in cards() if card.id == model_id), None)
+    with suppress(FileNotFoundError):  # hidden first, so that nobody meets half a model
+        shutil.rmtree(folder(model_id).rename(folder(f".{model_id}")), ignore_errors=True)
+    shutil.rmtree(exports(model_id), ignore_errors=True)
+    if doomed and doomed.own_digest and all(card.own_digest != doomed.own_digest for card in cards()):
+        version = OwnNetwork(doomed.own_network, folder(model_id) / NETWORK, doomed.own_digest).version
+        for leftover in (*workspace.cache("networks").iterdir(), *workspace.home("read").iterdir()):
+            if version in leftover.name:
+                with suppress(OSError):  # Windows keeps a file that is in use
+                    leftover.unlink()
+
+
+def exports(model_id: str) -> Path:
+    """Where a model's exports wait to be downloaded."""
+    return workspace.home("exports") / model_id
 
 
 def free_name(wanted: str) -> str:
@@ -113,11 +152,20 @@ def free_name(wanted: str) -> str:
 def own_network(architecture: str, weights: list[np.ndarray], file: Path) -> OwnNetwork:
     """Keep a trained network's weights in `file`, in Keras's order."""
     save_file({f"{index:04}": np.array(array, order="C") for index, array in enumerate(weights)}, file)
-    return OwnNetwork(architecture, file, hashlib.sha256(file.read_bytes()).hexdigest()[:32])
+    return OwnNetwork(architecture, file, digest(file.read_bytes()))
+
+
+def digest(weights: bytes) -> str:
+    return hashlib.sha256(weights).hexdigest()[:32]
+
+
+def _naming() -> FileLock:
+    return FileLock(workspace.home("models") / "names.lock")
 
 
 def _card(model_folder: Path) -> Card:
-    return Card.from_json(workspace.read_json(model_folder / CARD))
+    """Its id is its folder's name, whatever the file says, so a folder that was copied by hand is its own model."""
+    return replace(Card.from_json(workspace.read_json(model_folder / CARD)), id=model_folder.name)
 
 
 @lru_cache(maxsize=3)
@@ -133,7 +181,8 @@ def _load(model_folder: Path) -> Model:
 @lru_cache(maxsize=3)
 def _examples(model_folder: Path) -> pd.DataFrame:
     stored = workspace.read_json(model_folder / EXAMPLES)
+    # A path is absolute, or leads to a photo that came with the model, or is empty if none came.
     places = zip(stored["file"], stored.pop("path"), stored.pop("member"), strict=True)
-    stored["source"] = [File(name, Path(path), member) for name, path, member in places]
+    stored["source"] = [File(name, model_folder / path, member) for name, path, member in places]
     stored["box"] = [box and tuple(box) for box in stored["box"]]
     return pd.DataFrame(stored)

@@ -28,6 +28,7 @@ BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
 }
 UNTRAINED: dict[str, Callable[[str], keras.Model]] = {
     "efficientnet": efficientnet.untrained,
+    "stock_efficientnet": efficientnet.stock,
     "small_cnn": small_cnn.untrained,
 }
 

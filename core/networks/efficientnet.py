@@ -26,6 +26,11 @@ def untrained(name: str, like_timm: bool = True) -> keras.Model:
     return keras.Model(network.inputs[0], [layers.GlobalMaxPooling2D()(grid), grid], name=name)
 
 
+def stock(name: str) -> keras.Model:
+    """As Keras builds it, for the weights that the classic script saves."""
+    return untrained(name, like_timm=False)
+
+
 def _like_timm(layer: layers.Layer) -> layers.Layer:
     config = layer.get_config()
     if isinstance(layer, layers.ZeroPadding2D):  # timm pads evenly before a stride of 2, Keras more at the end

@@ -1,0 +1,93 @@
+"""Whether each export, run by its own script without this package, agrees with the app: `python -m benchmarks.exports`.
+
+It trains each recipe on `jets`, which for `classic` takes most of an hour unless --epochs cuts it short.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from core import words
+from core.datasets.dataset import open_dataset
+from core.models import export, library, usage
+from core.models.model import Model
+from core.progress import quietly
+from core.recognition.answer import Guess
+from core.recognition.batch import Batch, photos_at
+from core.training.recipes import RECIPES
+from core.training.start import start_training
+
+
+def run_script(script: Path, photos: Sequence[Path]) -> list[tuple[str, float]]:
+    """Each photo's class and confidence. Isolated mode keeps this package off the script's path."""
+    done = subprocess.run([sys.executable, "-I", "-X", "utf8", script, *photos], cwd=script.parent, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode()[-2000:])
+    rows = [line.split("\t") for line in done.stdout.decode().splitlines()]
+    return [(name, float(confidence)) for _, name, confidence in rows]
+
+
+def whole_photo_guesses(model: Model, folder: Path) -> dict[Path, Guess]:
+    entries = photos_at(folder)
+    answers = Batch(model, entries, find=False).run()
+    return {Path(e.file.location): answer.guess for e, answer in zip(entries, answers, strict=True) if answer.guess}
+
+
+def rows(model: Model, photos: Path, suffixes: Sequence[str]) -> Iterator[str]:
+    assert model.card.training
+    guesses, peak = whole_photo_guesses(model, photos), [0]
+
+    def watch_memory(*_: object) -> None:
+        with suppress(psutil.Error):
+            peak.extend(child.memory_info().rss for child in psutil.Process().children())
+
+    for suffix in suffixes:
+        peak[:] = [0]
+        with tempfile.TemporaryDirectory() as folder:
+            file, _, script = export.export(model.card.id, Path(folder, f"model{suffix}"), watch_memory)
+            size, answers = file.stat().st_size, run_script(script, list(guesses))
+        pairs = [(guess, name) for guess, (name, _) in zip(guesses.values(), answers, strict=True)]
+        sure = [guess.predicted == name for guess, name in pairs if guess.verdict == "sure"]
+        every = [guess.predicted == name for guess, name in pairs]
+        cells = [model.card.training.settings.recipe, suffix, _share(sure), _share(every)]
+        yield f"| {' | '.join(cells)} | {words.size(size)} | {words.size(max(peak))} |"
+
+
+def _share(agreed: list[bool]) -> str:
+    return f"{sum(agreed)} of {len(agreed)} ({sum(agreed) / len(agreed):.1%})" if agreed else "none to compare"
+
+
+@contextmanager
+def temporary_home() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PLANESPOTTER_HOME"] = home
+        yield Path(home)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--recipes", nargs="+", choices=RECIPES, default=list(RECIPES))
+    parser.add_argument("--formats", nargs="+", choices=usage.RUNTIMES, default=list(usage.RUNTIMES))
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--batch_size", type=int)
+    options = parser.parse_args()
+    jets = Path(os.environ["PLANESPOTTER_TEST_DATA"], "jets").resolve()
+    print("| Recipe | Format | Agrees where the app is sure | Agrees on all | File | Memory to export |")
+    print("|---|---|---|---|---|---|")
+    with temporary_home():
+        for key in options.recipes:
+            settings = RECIPES[key].settings(epochs=options.epochs, batch_size=options.batch_size)
+            model = library.load(start_training(open_dataset(jets), settings).wait(quietly))
+            for row in rows(model, jets / "test", options.formats):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""The .planespotter file: a model's folder in a zip. Nothing that is read from one is used as a path or run."""
+
+import json
+import re
+import shutil
+import zipfile
+from dataclasses import asdict, fields, is_dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load
+
+from core import workspace
+from core.errors import UserError
+from core.files import ZIP_FAULTS, FileError
+from core.models import library
+from core.models.card import Card
+from core.models.head import Head
+from core.models.library import CARD, EXAMPLE_COLUMNS, EXAMPLES, HEAD, MEMORY, NETWORK, TEST
+from core.networks.own import OwnNetwork
+from core.networks.published import DETR, NETWORKS
+from core.progress import OnProgress
+
+SUFFIX = ".planespotter"
+PHOTOS = "photos"
+MAX_PART = 1_000_000_000  # bytes; each part is read into memory
+NAMES_A_FILE = re.compile(r"[/\\]|\w\.[A-Za-z]{2,4}\b")
+DAMAGED = "This Planespotter file is damaged or cut off. Export it again, and copy it afresh."
+NEWER = "This model uses a network that only a newer Planespotter has. Update the app to use it."
+Columns = dict[str, list[Any]]
+
+
+def write(card: Card, target: Path, with_photos: bool, on_progress: OnProgress) -> None:
+    folder, table = library.folder(card.id), library.examples(card.id)
+    columns: Columns = {column: table[column].tolist() for column in EXAMPLE_COLUMNS}
+    if not with_photos:
+        columns["file"] = [f"Photo {number}" for number in range(1, len(table) + 1)]
+    with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
+        archive.writestr(CARD, json.dumps(asdict(_private(card, with_photos))), zipfile.ZIP_DEFLATED)
+        archive.writestr(EXAMPLES, json.dumps(columns), zipfile.ZIP_DEFLATED)
+        for name in (HEAD, MEMORY, TEST, *[NETWORK] * bool(card.own_network)):
+            archive.write(folder / name, name)
+        sources = dict(zip(table["digest"], table["source"], strict=True)) if with_photos else {}
+        for done, (digest, source) in enumerate(sources.items()):
+            on_progress("Packing the photos", done, len(sources))
+            try:
+                if (file := source.loaded()).digest() == digest:  # what now has its name may be anything
+                    archive.writestr(f"{PHOTOS}/{digest}", file.read())
+            except FileError:
+                continue
+        if sources and not any(name.startswith(PHOTOS) for name in archive.namelist()):
+            raise UserError("None of this model's photos can be found. Connect their drive, or leave them out.")
+
+
+def is_shared(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return CARD in archive.namelist()
+    except ZIP_FAULTS:
+        return file.suffix == SUFFIX
+
+
+def read(file: Path, name: str, on_progress: OnProgress) -> str:
+    """Add the model to the library, and return its new id."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            card = _checked_card(json.loads(_part(archive, CARD)))
+            columns = _checked_columns(json.loads(_part(archive, EXAMPLES)), card)
+            parts = {key: _part(archive, key) for key in (HEAD, MEMORY, TEST, *[NETWORK] * bool(card.own_network))}
+            width = _check_tensors(parts, card, len(columns["id"]))
+            card = replace(
+                _private(card, with_names=True),
+                id=workspace.new_id(),
+                name=" ".join((name or card.name).split())[: library.MAX_NAME] or "Imported model",
+                own_digest=library.digest(parts[NETWORK]) if card.own_network else "",
+                imported=datetime.now().astimezone().isoformat(timespec="seconds"),
+            )
+            with library.adding(card) as draft:
+                for key, content in parts.items():
+                    (draft / key).write_bytes(content)
+                paths = _unpack_photos(archive, columns["digest"], draft, on_progress)
+                workspace.write_json(draft / EXAMPLES, columns | {"path": paths, "member": [""] * len(paths)})
+                if card.own_network:
+                    _try_network(OwnNetwork(card.own_network, draft / NETWORK, card.own_digest), width, on_progress)
+    except (*ZIP_FAULTS, SafetensorError, TypeError, IndexError, AttributeError) as error:
+        raise UserError(DAMAGED) from error
+    return card.id
+
+
+def _private(card: Card, with_names: bool) -> Card:
+    if not (run := card.training):
+        return card
+    if not with_names:
+        run = replace(run, dataset_name="", notes=[note for note in run.notes if not NAMES_A_FILE.search(note)])
+    return replace(card, training=replace(run, dataset=""))
+
+
+def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+    _require(archive.getinfo(name).file_size <= MAX_PART)
+    return archive.read(name)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise UserError(DAMAGED)
+
+
+def _checked_card(stored: dict[str, Any]) -> Card:
+    card = Card.from_json(stored)
+    _require(_is_a(card, Card) and len(set(card.classes)) == len(card.classes) > 1)
+    _require((card.networks or card.own_network) and len(set(card.networks)) == len(card.networks))
+    datetime.fromisoformat(card.created)
+    if not set(card.networks) <= set(NETWORKS) - {DETR.key}:
+        raise UserError(NEWER)
+    return card
+
+
+def _is_a(value: object, kind: Any) -> bool:
+    """Whether a value from JSON has the type that its field declares, all the way down."""
+    if isinstance(kind, UnionType):
+        return any(_is_a(value, option) for option in get_args(kind))
+    if not isinstance(value, (int, float) if kind is float else get_origin(kind) or kind):
+        return False
+    if is_dataclass(value):
+        hints = get_type_hints(kind)
+        return all(_is_a(getattr(value, field.name), hints[field.name]) for field in fields(value))
+    return not isinstance(value, list) or all(_is_a(item, get_args(kind)[0]) for item in value)
+
+
+def _checked_columns(stored: Columns, card: Card) -> Columns:
+    columns = {column: stored[column] for column in EXAMPLE_COLUMNS}
+    for column, values in columns.items():
+        _require(_is_a(values, list[list[int] | None] if column == "box" else list[str]))
+        _require(len(values) == len(columns["id"]))
+    _require(set(columns["label"]) <= set(card.classes) and all(len(box) == 4 for box in columns["box"] if box))
+    return columns
+
+
+def _check_tensors(parts: dict[str, bytes], card: Card, examples: int) -> int:
+    """Returns how many features the head takes."""
+    weights, memory, test = load(parts[HEAD]), load(parts[MEMORY]), load(parts[TEST])
+    head = Head.from_tensors(weights)
+    width = len(head.layers[0][0])
+    _require(all(np.isfinite(array).all() for part in (weights, memory, test) for array in part.values()))
+    _require(head.logits(np.zeros(width)).shape == (len(card.classes),))
+    _require(memory["taught"].shape == (len(memory["rows"]), width) or not len(memory["taught"]))
+    _require(test["probabilities"].shape == (len(test["rows"]), len(card.classes)))
+    for rows in (memory["rows"], test["rows"]):
+        _require(rows.dtype == np.int32 and rows.ndim == 1 and ((rows >= 0) & (rows < examples)).all())
+    return width
+
+
+def _unpack_photos(archive: zipfile.ZipFile, digests: list[str], draft: Path, on_progress: OnProgress) -> list[str]:
+    """For each example, its photo's path in the model's folder, or "". We number the files ourselves."""
+    names = set(archive.namelist())
+    members = {digest: name for digest in digests if (name := f"{PHOTOS}/{digest}") in names}
+    if sum(archive.getinfo(name).file_size for name in members.values()) > shutil.disk_usage(draft).free:
+        raise UserError("There is no room on the disk for this model's photos. Free some space and try again.")
+    paths = {digest: f"{PHOTOS}/{number}" for number, digest in enumerate(members)}
+    for done, (digest, name) in enumerate(members.items()):
+        on_progress("Unpacking the photos", done, len(members))
+        (draft / PHOTOS).mkdir(exist_ok=True)
+        (draft / paths[digest]).write_bytes(_part(archive, name))
+    return [paths.get(digest, "") for digest in digests]
+
+
+def _try_network(network: OwnNetwork, width: int, on_progress: OnProgress) -> None:
+    """Weights that do not fit are refused now, and not at the first photo."""
+    on_progress("Checking its network", 0, 0)
+    from core.networks import convert
+
+    if network.architecture not in convert.UNTRAINED:
+        raise UserError(NEWER)
+    _require(sum(output.shape[1] for output in convert.build(network).outputs if len(output.shape) == 2) <= width)
