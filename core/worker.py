@@ -13,6 +13,8 @@ KINDS = {
     "train": "core.training.run:train_job",
     "prepare": "core.recognition.readiness:prepare_job",
     "export": "core.models.export:export_job",
+    "stages": "core.lessons.inside:stages_job",
+    "cifar10": "core.datasets.cifar:fetch_job",
     "import": "core.models.importing:import_job",
 }
 

@@ -6,17 +6,20 @@ from pathlib import Path
 from filelock import FileLock
 
 from core import photos, workspace
+from core.datasets import cifar
 from core.datasets.listing import resolve
 from core.files import File
 from core.progress import OnProgress, quietly
 
 PRACTICE = "practice"
-NAMES = (PRACTICE,)
+NAMES = (PRACTICE, cifar.NAME)
 SAMPLES = (("F16", 41), ("Spitfire", 42), ("B747", 42), ("A10", 41))  # type and seed
 
 
 def locate(text: str, on_progress: OnProgress = quietly) -> Path:
     """The folder or zip for a path, or for the name of a built-in set, which is made if need be."""
+    if text == cifar.NAME:
+        return cifar.fetched(on_progress)
     if text != PRACTICE:
         return resolve(text)
     folder = _practice_folder()

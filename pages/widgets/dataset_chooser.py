@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.datasets import builtin, record
+from core.datasets import builtin, cifar, record
 from pages.widgets import current_dataset
 from pages.widgets.folder_picker import path_or_browse
 from pages.widgets.notices import plain
@@ -23,4 +23,12 @@ def dataset_chooser() -> None:
         st.markdown(
             "The app can draw 400 pictures of ten aircraft types in a few seconds. They are drawings, not photos."
         )
-        current_dataset.practice_button(primary=not current_dataset.chosen())
+        with st.container(horizontal=True):
+            current_dataset.practice_button(primary=not current_dataset.chosen())
+            st.button(
+                f"Use {cifar.TITLE}",
+                help="60,000 tiny photos of animals and vehicles, to try the Small CNN on. A 170 MB download.",
+                icon=":material/download:",
+                on_click=current_dataset.choose,
+                args=(cifar.NAME,),
+            )

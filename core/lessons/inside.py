@@ -1,0 +1,86 @@
+"""A photo's way through a real convolutional network, stage by stage."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from core import jobs
+from core.lessons import head
+from core.models import library
+from core.models.card import Card
+from core.models.head import softmax
+from core.models.model import Model
+from core.networks.own import Extractor, OwnNetwork
+from core.networks.published import EFFICIENTNET
+from core.networks.runtime import converted_file, runner
+from core.progress import OnProgress
+
+TOP = 5
+
+
+@dataclass(frozen=True)
+class Journey:
+    seen: np.ndarray  # the picture at the size that the first filters see
+    filters: np.ndarray  # (rows, columns, RGB, filters)
+    stages: list[np.ndarray]  # each (rows, columns, maps)
+    vector: np.ndarray  # one number for each map of the last stage
+    pooling: str  # how that number was made: "largest" or "average"
+    top: list[tuple[str, float]]
+    classes: int
+
+
+def convolutional_models() -> list[Card]:
+    return [card for card in library.cards() if card.own_network.startswith(("efficientnet", "small_cnn"))]
+
+
+def network_of(model_id: str | None) -> Extractor:
+    """None stands for EfficientNetB3 as it was published."""
+    return library.load(model_id).extractors[-1] if model_id else EFFICIENTNET
+
+
+def opened_files(network: Extractor) -> tuple[Path, Path]:
+    """The network with an output at every stage, and the few weights that are shown or used outside it."""
+    file = converted_file(network)
+    return file.with_suffix(".stages.tflite"), file.with_suffix(".stages.safetensors")
+
+
+def is_open(network: Extractor) -> bool:
+    return all(file.exists() for file in opened_files(network))
+
+
+def open_up(model_id: str | None, on_progress: OnProgress) -> None:
+    if not is_open(network_of(model_id)):
+        jobs.start("stages", {"model": model_id}).wait(on_progress)
+
+
+def stages_job(request: dict[str, Any], reporter: jobs.Reporter) -> None:
+    reporter.progress("Opening the network up (once only)", 0, 0)
+    from core.lessons import tapping
+
+    network = network_of(request["model"])
+    tapping.write(network, *opened_files(network), reporter.progress)
+
+
+def journey(pixels: np.ndarray, model: Model | None) -> Journey:
+    """Through a model's own network, or the published one. It must have been opened up."""
+    network = model.extractors[-1] if model else EFFICIENTNET
+    staged, weights_file = opened_files(network)
+    vector, seen, *stages = runner(staged)(pixels)
+    weights = load_file(weights_file)
+    if model and isinstance(network, OwnNetwork):
+        classes, pooling, logits = model.card.classes, "largest", model.head.logits(vector)
+    else:  # its publisher's last layer was trained on each map's average
+        classes = Path(__file__).with_name("imagenet.txt").read_text(encoding="utf-8").splitlines()
+        vector, pooling = stages[-1].mean(axis=(0, 1)), "average"
+        logits = head.dense(vector, weights["kernel"], weights["bias"])
+    shares = softmax(logits)
+    top = [(classes[index], float(shares[index])) for index in np.argsort(-shares)[:TOP]]
+    return Journey(seen, weights["filters"], stages, vector, pooling, top, len(classes))
+
+
+def liveliest(stage: np.ndarray, count: int) -> list[int]:
+    """The maps that vary most from place to place, in the network's own order."""
+    return sorted(np.argsort(-stage.std(axis=(0, 1)))[:count].tolist())

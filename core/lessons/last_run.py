@@ -1,0 +1,50 @@
+"""The user's own training, as the lessons need it."""
+
+from dataclasses import dataclass
+
+from core import jobs
+from core.datasets.dataset import Dataset
+from core.datasets.layouts import TRAIN
+from core.models import library
+from core.models.card import Card, Epoch, best_epoch
+from core.training.recipes import SMALL_CNN
+from core.training.settings import Settings
+
+SHOWINGS = 40_000  # of a photo to the network: fewer than this and it has hardly begun
+MOST_EPOCHS = 150
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A small CNN's first layer at one moment of its training."""
+
+    filters: str  # a data URL of them side by side
+    count: int
+    after: int  # epochs
+
+
+def filter_history(status: jobs.Status) -> list[Filters]:
+    return [Filters(**point) for point in status.points if "filters" in point]
+
+
+def one_click_settings(dataset: Dataset) -> Settings:
+    """The small CNN's own, with more epochs for a dataset whose epochs are short."""
+    epochs = min(SHOWINGS // max(len(dataset.part(TRAIN)), 1), MOST_EPOCHS)
+    return SMALL_CNN.settings(epochs=max(epochs, SMALL_CNN.defaults.epochs))
+
+
+def last_trained() -> Card | None:
+    return next((card for card in library.cards() if card.training and card.training.history), None)
+
+
+def reading_of(history: list[Epoch]) -> str:
+    """What a run's curves say about overfitting."""
+    best, last = best_epoch(history) or history[-1], history[-1]
+    if best.validation_loss is None or last.validation_loss is None:
+        return "It had no validation photos, so nothing could warn it of overfitting."
+    if best is last:
+        return f"Its validation loss was lowest at the very end, in epoch {last.number}, so there was no need to stop."
+    return (
+        f"Its validation loss was {best.validation_loss:.2f} in epoch {best.number} and no better by epoch "
+        f"{last.number} ({last.validation_loss:.2f}), so epoch {best.number} is the one that was kept."
+    )
