@@ -3,18 +3,21 @@
 import hashlib
 import io
 import lzma
+import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from core.errors import UserError
 
 MAX_BYTES = 200_000_000
+WINDOWS_DEVICES = {"CON", "PRN", "AUX", "NUL", *(f"{port}{n}" for port in ("COM", "LPT") for n in range(1, 10))}
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError)
 
 
@@ -34,12 +37,16 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
+        return posixpath.splitext(self.name)[1].lower()
 
     @property
     def location(self) -> str:
         """Its full path, or for an upload its name."""
-        return self.name if isinstance(self.content, bytes) else str(self.content / self.member)
+        return (
+            self.name
+            if isinstance(self.content, bytes)
+            else str(self.content / self.member if self.member else self.content)
+        )
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -75,6 +82,12 @@ class File:
                 return io.BytesIO(packed.read(MAX_BYTES))
         except ZIP_FAULTS as error:
             raise FileError("This part of the zip is damaged or gone. Download the zip again.") from error
+
+
+def safe_name(name: str) -> str:
+    """A user's words as one file or folder name that every system accepts."""
+    cleaned = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).rstrip(". ").encode()[:200].decode(errors="ignore")
+    return f"_{cleaned}" if not cleaned or PureWindowsPath(cleaned).stem.upper() in WINDOWS_DEVICES else cleaned
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:

@@ -5,8 +5,9 @@ import io
 import math
 import threading
 import warnings
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import BinaryIO
 
 import numpy as np
@@ -19,6 +20,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")  # MPO o
 SUFFIXES = frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .gif .bmp .tif .tiff".split())
 RAW_SUFFIXES = frozenset(".cr2 .cr3 .crw .nef .nrw .arw .dng .raf .orf .rw2 .pef .srw".split())
 MAX_PIXELS = 250_000_000
+MARGIN = 0.15  # of the box's longer side
 HUGE_PIXELS = 50_000_000
 WORKING_SIDE = 448  # twice what the networks see, so that a reduced decode loses nothing that they could use
 
@@ -38,7 +40,8 @@ _one_huge_photo_at_a_time = threading.Lock()
 class Photo:
     image: Image.Image  # upright sRGB, perhaps reduced
     size: tuple[int, int]  # upright width and height at full resolution
-    exif: Image.Exif
+    camera: str
+    taken: float | None  # seconds, by the camera's clock
 
 
 def decode(file: File, side: int | None = WORKING_SIDE, box: Box | None = None) -> Photo:
@@ -64,9 +67,20 @@ def cut_out(file: File, box: Box | None, side: int = WORKING_SIDE) -> Image.Imag
     return photo.image if box is None else crop(photo, box)
 
 
+def with_margin(box: Box, size: tuple[int, int]) -> Box:
+    """The part of the photo to name an aircraft from.
+
+    A tight box tends to cut off a wingtip. The margin is the same all round, so a slim box is squashed less.
+    """
+    xmin, ymin, xmax, ymax = box
+    margin = round(MARGIN * max(xmax - xmin, ymax - ymin))
+    return max(xmin - margin, 0), max(ymin - margin, 0), min(xmax + margin, size[0]), min(ymax + margin, size[1])
+
+
 def crop(photo: Photo, box: Box) -> Image.Image:
+    """The box with its margin."""
     scale = photo.image.width / photo.size[0]
-    left, top, right, bottom = (round(edge * scale) for edge in box)
+    left, top, right, bottom = (round(edge * scale) for edge in with_margin(box, photo.size))
     return photo.image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
 
 
@@ -112,12 +126,21 @@ def _decode(image: Image.Image, side: int | None, box: Box | None) -> Photo:
     turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8) and image.format != "TIFF"
     with _one_huge_photo_at_a_time if math.prod(image.size) > HUGE_PIXELS else nullcontext():
         image.load()
-        exif, profile = image.getexif(), image.info.get("icc_profile")
+        shot, profile = _shot(image.getexif()), image.info.get("icc_profile")
         ImageOps.exif_transpose(image, in_place=True)
         image = _opaque(_eight_bit(image))
         if side and min(image.size) >= 2 * side:
             image = image.reduce(min(image.size) // side)
-        return Photo(_srgb(image, profile), (height, width) if turned else (width, height), exif)
+        return Photo(_srgb(image, profile), (height, width) if turned else (width, height), *shot)
+
+
+def _shot(exif: Image.Exif) -> tuple[str, float | None]:
+    with suppress(Exception):  # EXIF is often missing or nonsense, and the photo is still good
+        details = exif.get_ifd(ExifTags.IFD.Exif)
+        taken = datetime.strptime(details[ExifTags.Base.DateTimeOriginal].strip("\0 "), "%Y:%m:%d %H:%M:%S")
+        camera = f"{exif.get(ExifTags.Base.Model, '')} {details.get(ExifTags.Base.BodySerialNumber, '')}"
+        return camera, (taken - datetime(1970, 1, 1)).total_seconds()
+    return "", None
 
 
 def _is_raw(image: Image.Image) -> bool:

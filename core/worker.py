@@ -11,6 +11,7 @@ from core.jobs import Job, Reporter, Stopped, await_request
 # Each takes the request and a Reporter, and returns the result. Named, so that a job imports only what it needs.
 KINDS = {
     "train": "core.training.run:train_job",
+    "look": "core.datasets.closer_look:look_job",
     "prepare": "core.recognition.readiness:prepare_job",
     "export": "core.models.export:export_job",
     "stages": "core.lessons.inside:stages_job",

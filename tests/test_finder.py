@@ -10,8 +10,8 @@ from PIL import Image
 from benchmarks.halves import in_tuning_half
 from core.files import File
 from core.networks.published import DETR, DETR_SIZE
-from core.photos import Photo, decode
-from core.recognition.finder import AIRPLANE, BIRD, FINDING_SIDE, KITE, aircraft_among, find_aircraft, with_margin
+from core.photos import Photo, decode, with_margin
+from core.recognition.finder import AIRPLANE, BIRD, FINDING_SIDE, KITE, aircraft_among, find_aircraft
 from tests.pictures import reference_picture
 
 SIZE = (1000, 500)
@@ -107,7 +107,7 @@ def test_detr_agrees_with_transformers(convert):
 
 def test_an_empty_sky_has_no_aircraft(convert):
     convert.prepare(DETR)
-    assert find_aircraft(Photo(Image.new("RGB", SIZE, "skyblue"), SIZE, Image.Exif())) == []
+    assert find_aircraft(Photo(Image.new("RGB", SIZE, "skyblue"), SIZE, "", None)) == []
 
 
 def test_boxes_are_at_full_resolution_when_the_photo_is_reduced(convert, data):
@@ -115,5 +115,5 @@ def test_boxes_are_at_full_resolution_when_the_photo_is_reduced(convert, data):
     file = data / "military" / "dataset" / "000ec980b5b17156a55093b4bd6004ab.jpg"
     (row,) = csv.DictReader(file.with_suffix(".csv").read_text().splitlines())
     photo = decode(File.at(file), FINDING_SIDE)
-    largest = find_aircraft(Photo(photo.image.reduce(2), photo.size, photo.exif))[0]
+    largest = find_aircraft(Photo(photo.image.reduce(2), photo.size, "", None))[0]
     np.testing.assert_allclose(largest, [int(row[edge]) for edge in ("xmin", "ymin", "xmax", "ymax")], atol=20)

@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core import photos, workspace
-from core.datasets import cifar
+from core.datasets import cifar, record
 from core.datasets.listing import resolve
 from core.files import File
 from core.progress import OnProgress, quietly
@@ -37,6 +37,8 @@ def is_practice(root: Path) -> bool:
 
 
 def title(root: Path) -> str:
+    if given := record.title(root):
+        return given
     return "Practice set" if is_practice(root) else root.stem if root.suffix.lower() == ".zip" else root.name
 
 

@@ -23,6 +23,29 @@ def set_plan(root: Path, new: Plan) -> None:
     workspace.write_json(folder(root) / "plan.json", asdict(new))
 
 
+def title(root: Path) -> str:
+    """The name that it was given on the page, if it was made there."""
+    return _text(root, "title")
+
+
+def set_title(root: Path, text: str) -> None:
+    workspace.write_json(folder(root) / "title.json", text)
+
+
+def label_column(root: Path) -> str:
+    """The column of its table that the user chose for the classes, if they had to."""
+    return _text(root, "label-column")
+
+
+def set_label_column(root: Path, heading: str) -> None:
+    workspace.write_json(folder(root) / "label-column.json", heading)
+
+
+def _text(root: Path, name: str) -> str:
+    file = folder(root) / f"{name}.json"
+    return str(workspace.read_json(file)) if file.exists() else ""
+
+
 def parts(root: Path, made_by: Plan) -> dict[str, str]:
     """The part that each example was given under this plan, so that later changes never move it."""
     file = _parts_file(root, made_by)

@@ -55,7 +55,8 @@ def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> lis
     whole = sum(shares[part] for part in (TRAIN, *to_make))
     untaken = Counter(labels[row] for row in pool if parts[row] in ("", TRAIN))
     for part in to_make:
-        held = Counter(labels[row] for row in pool if parts[row] == part)
+        trained = {groups[row] for row in pool if parts[row] == TRAIN}  # the rest of such a group leaks, and is no use
+        held = Counter(labels[row] for row in pool if parts[row] == part and groups[row] not in trained)
         wanted = {
             label: size * shares[part] / whole if group_counts[label] >= ENOUGH_GROUPS else 0
             for label, size in sizes.items()

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass
-from datetime import datetime
 
 import imagehash
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image, ImageOps
 
 from core import photos
 from core.datasets.listing import Entry
@@ -30,6 +28,7 @@ class Facts:
     shape_hash: int  # perceptual, 64 bits
     mirror_hash: int  # the same, of its mirror image
     sharpness: float  # the steepest bend in brightness, as a share of the photo's contrast
+    contrast: int  # levels of brightness from darkest to lightest
     camera: str
     taken: float | None  # seconds, by the camera's clock
     sketch: bytes  # a SKETCH_SIDE square of RGB
@@ -45,7 +44,7 @@ class Facts:
 
 def survey(entries: Sequence[Entry], on_progress: OnProgress = quietly) -> list[Facts | FileError]:
     """For each entry its facts, or why it cannot be used. A file is opened again only if it changed or failed."""
-    store = Store("survey-1")
+    store = Store("survey")
     keys = [f"{entry.stamp} {entry.file.location!a}" for entry in entries]
     found: dict[str, Facts | FileError] = {key: Facts.unpacked(value) for key, value in store.get(keys).items()}
     missing = {key: entry for key, entry in zip(keys, entries, strict=True) if key not in found}
@@ -72,20 +71,13 @@ def _look_at(entry: Entry) -> Facts | FileError:
     tiny = grey.reduce(LOOK_SIDE // 32)
     hashes = (int(str(imagehash.phash(image)), 16) for image in (tiny, ImageOps.mirror(tiny)))
     sketch = small.reduce(LOOK_SIDE // SKETCH_SIDE).tobytes()
-    return Facts(file.digest(), *photo.size, next(hashes), next(hashes), _sharpness(grey), *_shot(photo.exif), sketch)
+    return Facts(
+        file.digest(), *photo.size, next(hashes), next(hashes), *_quality(grey), photo.camera, photo.taken, sketch
+    )
 
 
-def _sharpness(grey: Image.Image) -> float:
-    """Judged by the sharpest edge, because a crisp aircraft in an empty sky has very few."""
+def _quality(grey: Image.Image) -> tuple[float, int]:
+    """Sharpness and contrast. The sharpest edge decides, because a crisp aircraft in an empty sky has very few."""
     levels = np.asarray(grey, dtype=np.int16)
     bends = max(np.abs(np.diff(levels, 2, axis=axis)).max() for axis in (0, 1))
-    return round(float(bends / max(np.ptp(levels), 1)), 3)
-
-
-def _shot(exif: Image.Exif) -> tuple[str, float | None]:
-    with suppress(Exception):  # EXIF is often missing or nonsense, and the photo is still good
-        details = exif.get_ifd(ExifTags.IFD.Exif)
-        taken = datetime.strptime(details[ExifTags.Base.DateTimeOriginal].strip("\0 "), "%Y:%m:%d %H:%M:%S")
-        camera = f"{exif.get(ExifTags.Base.Model, '')} {details.get(ExifTags.Base.BodySerialNumber, '')}"
-        return camera, (taken - datetime(1970, 1, 1)).total_seconds()
-    return "", None
+    return round(float(bends / max(np.ptp(levels), 1)), 3), int(np.ptp(levels))

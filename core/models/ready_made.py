@@ -8,7 +8,7 @@ import numpy as np
 from core import catalogue
 from core.errors import UserError
 from core.models.card import Card, Limits
-from core.models.head import Head, unit
+from core.models.head import Head
 from core.models.model import Memory, Model
 from core.networks.published import SIGLIP
 
@@ -42,8 +42,12 @@ def full_name(card: Card, class_name: str) -> str:
 
 def are_aircraft(classes: list[str], networks: list[str], features: np.ndarray) -> bool:
     """Whether a dataset is of aircraft: by its photos' `features` where SigLIP saw them, or else by its class names."""
-    if networks[:1] == [SIGLIP.key] and len(features):
-        memory, sample = ready_made().memory, unit(features[:: len(features) // 200 + 1].astype(np.float32))
-        if sample.shape[1] >= memory.taught.shape[1]:
-            return bool(np.mean([memory.familiarity(vector) >= FAMILIAR for vector in sample]) >= 0.7)
-    return sum(catalogue.match(name) is not None for name in classes) >= 0.6 * len(classes)
+    if networks[:1] == [SIGLIP.key] and len(features) and features.shape[1] >= catalogue.text_vectors().types.shape[1]:
+        return bool(show_aircraft(features).mean() >= 0.7)
+    return sum(catalogue.match(name) is not None for name in classes) > 0.6 * len(classes)
+
+
+def show_aircraft(features: np.ndarray) -> np.ndarray:
+    """For each photo, whether it is of an aircraft. The features start with SigLIP's."""
+    memory = ready_made().memory
+    return np.array([memory.familiarity(vector.astype(np.float32)) >= FAMILIAR for vector in features])

@@ -50,11 +50,11 @@ def look_along(forward: Floats, roll: float = 0) -> Floats:
 def any_view(rng: np.random.Generator) -> View:
     """What a day at an air show brings home: near and far, coming and going, topside and belly."""
     return View(
-        bearing=np.radians(rng.triangular(8, 55, 165)) * rng.choice([-1, 1]),
-        elevation=np.radians(rng.triangular(7, 20, 65)) * rng.choice([-1, 1], p=[0.35, 0.65]),
+        bearing=np.radians(rng.triangular(2, 50, 178)) * rng.choice([-1, 1]),
+        elevation=np.radians(rng.triangular(1, 14, 65)) * rng.choice([-1, 1], p=[0.35, 0.65]),
         roll=rng.normal(0, 0.35),
         distance=rng.uniform(2.5, 6),
-        fill=rng.triangular(0.42, 0.9, 0.98),
+        fill=rng.triangular(0.16, 0.8, 0.98),
         offset=(rng.uniform(0.15, 0.85), rng.uniform(0.15, 0.85)),
     )
 

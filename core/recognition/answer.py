@@ -89,15 +89,7 @@ def answer_each_aircraft(model: Model, file: File, whole: Answer) -> Answer:
     photo = photos.decode(file, finder.FINDING_SIDE)
     boxes = finder.find_aircraft(photo)[:MAX_AIRCRAFT]
     if boxes and photo.image.size != photo.size:  # far aircraft need every pixel that the file has
-        photo = photos.decode(file, photos.WORKING_SIDE // 2, boxes[-1])
-    crops = (photos.crop(photo, finder.with_margin(box, photo.size)) for box in boxes)
+        photo = photos.decode(file, photos.WORKING_SIDE, boxes[-1])
+    crops = (photos.crop(photo, box) for box in boxes)
     aircraft = tuple(Aircraft(box, guess_image(model, crop)) for box, crop in zip(boxes, crops, strict=True))
     return replace(whole, guess=aircraft[0].guess if aircraft else whole.guess, aircraft=aircraft, provisional=False)
-
-
-def subject(file: File, box: Box | None) -> Image.Image:
-    """The picture that a guess was made from: the whole photo, or the aircraft in a `box`."""
-    if box is None:
-        return photos.decode(file).image
-    photo = photos.decode(file, photos.WORKING_SIDE // 2, box)
-    return photos.crop(photo, finder.with_margin(box, photo.size))

@@ -39,15 +39,15 @@ class Batch:
 
     def __init__(self, model: Model, entries: Sequence[Entry], find: bool, earlier: "Batch | None" = None) -> None:
         self.model, self.entries, self.find = model, entries, find
-        self._keys = [f"{model.card.id} {find} {entry.stamp} {entry.file.location!a}" for entry in entries]
-        known = dict(zip(earlier._keys, earlier.answers, strict=True)) if earlier else {}
-        self.answers: list[Answer | None] = [known.get(key) for key in self._keys]
+        self.keys = [f"{model.card.id} {find} {entry.stamp} {entry.file.location!a}" for entry in entries]
+        known = dict(zip(earlier.keys, earlier.answers, strict=True)) if earlier else {}
+        self.answers: list[Answer | None] = [known.get(key) for key in self.keys]
 
     def run(self, on_progress: OnProgress = quietly) -> list[Answer]:
         """Whole photos first, since those answers come several times sooner; then each aircraft in them."""
         store = Store("answers-1")
-        kept = store.get(self._keys)
-        for index, key in enumerate(self._keys):
+        kept = store.get(self.keys)
+        for index, key in enumerate(self.keys):
             if key in kept:
                 self.answers[index] = Answer.unpacked(kept[key])
         if waiting := [index for index, answer in enumerate(self.answers) if answer is None]:
@@ -96,4 +96,4 @@ class Batch:
     def _save(self, indices: Iterable[int], store: Store) -> None:
         """Uploads leave nothing on disk, and a file that could not be read gets another try next time."""
         on_disk = (index for index in indices if isinstance(self.entries[index].file.content, Path))
-        store.put({self._keys[i]: answer.packed() for i in on_disk if (answer := self.answers[i]) and answer.guess})
+        store.put({self.keys[i]: answer.packed() for i in on_disk if (answer := self.answers[i]) and answer.guess})

@@ -15,7 +15,6 @@ PLAUSIBLE = 0.1  # the score that gives a guess a say in where that aircraft's e
 SAME_OVERLAP = 0.5  # intersection over union
 NESTED_SHARE = 0.85  # of the smaller box, inside the larger
 NESTED_SIZE = 0.1  # a box with less of the larger one's area is another aircraft, such as a fighter under a tanker
-MARGIN = 0.15  # of the box's longer side
 
 
 def find_aircraft(photo: Photo) -> list[Box]:
@@ -36,16 +35,6 @@ def aircraft_among(classes: np.ndarray, shapes: np.ndarray, size: tuple[int, int
             found.append(box)
     pixels = [np.rint(box * (*size, *size)).astype(int) for box in found]
     return [tuple(box.tolist()) for box in sorted(pixels, key=_area, reverse=True) if _area(box) > 0]
-
-
-def with_margin(box: Box, size: tuple[int, int]) -> Box:
-    """The part of the photo to name an aircraft from.
-
-    A tight box tends to cut off a wingtip. The margin is the same all round, so a slim box is squashed less.
-    """
-    xmin, ymin, xmax, ymax = box
-    margin = round(MARGIN * max(xmax - xmin, ymax - ymin))
-    return max(xmin - margin, 0), max(ymin - margin, 0), min(xmax + margin, size[0]), min(ymax + margin, size[1])
 
 
 def _merge_repeats(corners: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:

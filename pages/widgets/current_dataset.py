@@ -14,7 +14,7 @@ CHOSEN = "dataset"  # a path, or the name of a built-in set
 
 def choose(text: str) -> None:
     st.session_state[CHOSEN] = text if text in builtin.NAMES else str(resolve(text))
-    opening.forget(st.session_state[CHOSEN])
+    opening.forget()
 
 
 def chosen() -> str | None:
@@ -39,11 +39,11 @@ def practice_button(primary: bool = False) -> None:
 
 def opened() -> Dataset:
     """The chosen dataset. Until it is open, or if it cannot be, the page says so and goes no further."""
-    task = opening.opening(st.session_state[CHOSEN])
+    task = opening.opening(st.session_state[CHOSEN]).task
     if not notices.finished(task, patience=1):
         st.stop()
     if task.error:
         notices.error(task.error)
-        st.button("Try again", on_click=opening.forget, args=(st.session_state[CHOSEN],))
+        st.button("Try again", on_click=opening.forget)
         st.stop()
     return task.result()

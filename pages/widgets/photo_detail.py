@@ -8,7 +8,7 @@ from core.files import File, FileError
 from core.models.model import Model
 from core.models.ready_made import full_name
 from core.recognition import explain, markup
-from core.recognition.answer import Answer, subject
+from core.recognition.answer import Answer
 from pages.widgets import notices, pictures
 from pages.widgets.notices import plain
 
@@ -50,7 +50,7 @@ def photo_detail(model: Model, file: File, answer: Answer) -> None:
     if st.toggle("Show why it says so", key="why"):
         _why(
             model,
-            subject(file, answer.aircraft[chosen].box if answer.aircraft else None),
+            photos.cut_out(file, answer.aircraft[chosen].box if answer.aircraft else None),
             f"{answer.digest} {chosen} {answer.provisional}",
         )
 

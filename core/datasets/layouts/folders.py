@@ -1,50 +1,12 @@
-"""What a listing's files mean: which photo shows which class, and any split that came with them."""
+"""A folder per class."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from core import words
+from core.datasets.layouts.layout import Labelled, Layout, part_named
 from core.datasets.listing import Entry, Listing
-from core.photos import Box
 
-TRAIN, VALIDATION, TEST = PARTS = ("train", "validation", "test")
-PART_SPELLINGS = {
-    TRAIN: "train training",
-    VALIDATION: "val valid validate validation dev eval",
-    TEST: "test testing tests",
-}
-PART_FOLDERS = {
-    f"{before}{spelling}{after}": part
-    for part, spellings in PART_SPELLINGS.items()
-    for spelling in spellings.split()
-    for before in ("", "seg")
-    for after in ("", "set", "data", "images", "dataset")
-}
-NO_CLASS = "It is not inside a class folder. Move it into the folder of its class."
-
-
-@dataclass(frozen=True)
-class Labelled:
-    entry: Entry
-    label: str
-    given: str = ""  # the part of the split that it came in, if any
-    box: Box | None = None
-
-
-@dataclass(frozen=True)
-class Layout:
-    examples: list[Labelled]
-    unlabelled: list[tuple[Entry, str]] = field(default_factory=list)  # each with the reason
-    notes: list[str] = field(default_factory=list)
-
-
-def read_layout(listing: Listing) -> Layout:
-    return class_folders(listing)
-
-
-def part_named(folder: str) -> str:
-    """The part of a split that a folder's name stands for, or ""."""
-    return PART_FOLDERS.get("".join(filter(str.isalpha, folder.lower())), "")
+NO_CLASS = "It is not inside a class folder, so it has no class yet."
 
 
 def class_folders(listing: Listing) -> Layout:
@@ -83,6 +45,7 @@ def _unwrap(placed: Placed, layout: Layout) -> tuple[Placed, list[str]]:
         if "crop" in nested and tops <= {"crop", "dataset", "annotated"}:
             if len(tops) > 1:
                 layout.notes.append("This is the Kaggle layout: the cut-out aircraft in crop/ are used, not dataset/.")
+                layout.is_certain = True
             wrapper = "crop"
         elif len(tops) == 1 and nested and not part_named(next(iter(tops))):
             (wrapper,) = tops

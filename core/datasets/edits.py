@@ -1,0 +1,168 @@
+"""The user's changes to a dataset: a list in the workspace, replayed over the files at each scan, and undone by one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+from filelock import FileLock
+
+from core import photos, words, workspace
+from core.datasets import record
+from core.datasets.layouts.layout import Labelled, Outline
+from core.datasets.listing import Entry
+from core.errors import UserError
+from core.files import File, FileError
+from core.parallel import in_order
+from core.photos import Box
+
+LEFT_OUT = "You left it out."
+MAX_NAME = 80
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: Literal["label", "add", "leave out", "leave out copies", "approve", "rename", "new class"]
+    summary: str
+    ids: list[str] = field(default_factory=list)  # examples; they are named by content, so moving files loses nothing
+    names: list[str] = field(default_factory=list)  # file names beside the ids; for "rename", the old class name
+    label: str = ""
+    suggested: bool = False  # the label is a model's, so it may teach but never score
+    for_training: bool = False
+
+
+def history(root: Path) -> list[Edit]:
+    file = record.folder(root) / "edits.json"
+    return [Edit(**edit) for edit in workspace.read_json(file)] if file.exists() else []
+
+
+def relabel(root: Path, ids: Sequence[str], label: str, suggested: bool = False) -> None:
+    """This also brings back photos that were left out."""
+    label = class_name(label)
+    _append(root, Edit("label", f"Filed {_photos(ids)} under {label}", list(ids), label=label, suggested=suggested))
+
+
+def leave_out(root: Path, ids: Sequence[str]) -> None:
+    _append(root, Edit("leave out", f"Left out {_photos(ids)}", list(ids)))
+
+
+def leave_out_copies(root: Path, copies: pd.DataFrame) -> None:
+    """By name as well, because exact copies share their id with the one that stays."""
+    _append(root, Edit("leave out copies", f"Left out {_photos(copies)}", list(copies["id"]), list(copies["file"])))
+
+
+def approve(root: Path, ids: Sequence[str]) -> None:
+    """The user looked and found nothing wrong: stop pointing at these, and bring them back if they were left out."""
+    _append(root, Edit("approve", f"Kept {_photos(ids)}", list(ids)))
+
+
+def rename(root: Path, old: str, new: str) -> None:
+    """Renaming to another class's name merges the two."""
+    _append(root, Edit("rename", f"Renamed {old} to {class_name(new)}", names=[old], label=class_name(new)))
+
+
+def new_class(root: Path, name: str) -> None:
+    _append(root, Edit("new class", f"Made the class {class_name(name)}", label=class_name(name)))
+
+
+def add(root: Path, pictures: Iterable[tuple[File, Box | None]], label: str, for_training: bool = False) -> list[str]:
+    """Copy photos into the workspace as examples of `label`. Returns a line for each file that cannot be read."""
+    label, ids, names, problems = class_name(label), [], [], []
+
+    def keep(picture: tuple[File, Box | None]) -> tuple[str, str]:
+        try:
+            file = picture[0].loaded()
+            photos.decode(file, 64)
+        except FileError as error:
+            return "", f"{picture[0].name}: {error}"
+        with workspace.atomic(_added(root) / (digest := file.digest())) as draft:
+            draft.write_bytes(file.read())
+        return example_id(digest, picture[1]), file.name
+
+    for id_, text in in_order(keep, pictures):
+        ids += [id_] * bool(id_)
+        (names if id_ else problems).append(text)
+    if ids:
+        _append(root, Edit("add", f"Added {_photos(ids)} to {label}", ids, names, label, for_training=for_training))
+    return problems
+
+
+def undo(root: Path) -> None:
+    with FileLock(record.folder(root) / "edits.lock"):
+        _write(root, history(root)[:-1])
+
+
+def example_id(digest: str, box: Box | None) -> str:
+    return digest if box is None else "{}@{},{},{},{}".format(digest, *box)
+
+
+def class_name(typed: str) -> str:
+    name = " ".join(typed.split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise UserError(f"A class needs a name of 1 to {MAX_NAME} characters.")
+    return name
+
+
+def added_photos(root: Path, edits: Sequence[Edit]) -> dict[str, Labelled]:
+    """By id. They get their labels when the edits are replayed."""
+    added, folder = {}, _added(root)
+    for edit in (edit for edit in edits if edit.kind == "add"):
+        for id_, name in zip(edit.ids, edit.names, strict=True):
+            digest, _, box = id_.partition("@")
+            outline = Outline(tuple(map(float, box.split(",")))) if box else None  # type: ignore[arg-type]
+            added[id_] = Labelled(Entry(File(name, folder / digest), digest), "", outline=outline)
+    return added
+
+
+def replay(examples: pd.DataFrame, edits: Sequence[Edit]) -> pd.DataFrame:
+    """Changes label and reason (for being left out), and adds suggested, for_training and approved."""
+    table = examples.assign(suggested=False, for_training=False, approved=False)
+    for edit in edits:
+        rows = table["id"].isin(edit.ids)
+        if edit.kind in ("label", "add"):
+            table.loc[rows, ["label", "reason"]] = edit.label, ""
+            table.loc[rows, "suggested"] = edit.suggested
+            table.loc[rows, "approved"] = edit.kind == "label" and not edit.suggested
+            table.loc[rows, "for_training"] = edit.for_training or edit.suggested
+        elif edit.kind == "leave out":
+            table.loc[rows, "reason"] = LEFT_OUT
+        elif edit.kind == "leave out copies":
+            table.loc[rows & table["file"].isin(edit.names), "reason"] = LEFT_OUT
+        elif edit.kind == "approve":
+            table.loc[rows, "approved"] = True
+            table.loc[rows & (table["reason"] == LEFT_OUT) & (table["label"] != ""), "reason"] = ""
+        elif edit.kind == "rename":
+            meant = {words.same_name(edit.names[0]), words.same_name(edit.label)}
+            spellings = [name for name in table["label"].unique() if words.same_name(name) in meant]
+            table.loc[table["label"].isin(spellings), "label"] = edit.label
+    return table
+
+
+def named_classes(edits: Sequence[Edit]) -> list[str]:
+    """The classes that were made by name, which may have no photos yet."""
+    names: list[str] = []
+    for edit in edits:
+        if edit.kind == "new class":
+            names.append(edit.label)
+        elif edit.kind == "rename":
+            names = [edit.label if name == edit.names[0] else name for name in names]
+    return list(dict.fromkeys(names))
+
+
+def _photos(things: Sequence[str] | pd.DataFrame) -> str:
+    return words.count(len(things), "photo")
+
+
+def _added(root: Path) -> Path:
+    (folder := record.folder(root) / "added").mkdir(exist_ok=True)
+    return folder
+
+
+def _append(root: Path, edit: Edit) -> None:
+    with FileLock(record.folder(root) / "edits.lock"):
+        _write(root, [*history(root), edit])
+
+
+def _write(root: Path, edits: list[Edit]) -> None:
+    workspace.write_json(record.folder(root) / "edits.json", [asdict(edit) for edit in edits])
