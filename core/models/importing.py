@@ -1,8 +1,9 @@
 """Add a model from a file that a user brings."""
 
 import json
+import tempfile
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from core import jobs, workspace
 from core.datasets.layouts import read_layout
 from core.datasets.listing import is_folder, list_files, printable, visible
 from core.errors import UserError
+from core.files import File
 from core.models import library, ready_made, sharing
 from core.models.card import Card
 from core.models.export import KERAS_NAME
@@ -20,21 +22,30 @@ from core.progress import OnProgress
 MAX_JSON = 1_000_000  # bytes
 
 
-def import_model(file: Path, classes: Path | None, on_progress: OnProgress, name: str = "") -> Card:
+def import_model(file: Path | File, classes: Path | File | None, on_progress: OnProgress, name: str = "") -> Card:
     """`classes` is for the classic script's files: its class_indices.json, or the dataset that it trained on."""
-    if not file.is_file():
+    if isinstance(file, Path) and not file.is_file():
         raise UserError(f"{file.name} is not a file. Choose a .planespotter, .keras or .h5 file.")
-    request = {"file": str(file), "classes": str(classes or ""), "name": name}
-    return library.load(jobs.start("import", request).wait(on_progress)).card
+    with tempfile.TemporaryDirectory(dir=workspace.home()) as folder:
+
+        def on_disk(given: Path | File | None, stand_in: str) -> str:
+            if not isinstance(given, File):
+                return str(given or "")
+            Path(folder, stand_in).write_bytes(given.read())
+            return str(Path(folder, stand_in))
+
+        request = {"file": on_disk(file, "upload"), "classes": on_disk(classes, "class_indices.json")}
+        request |= {"called": printable(file.name), "name": name}
+        return library.load(jobs.start("import", request).wait(on_progress)).card
 
 
 def import_job(request: dict[str, str], reporter: jobs.Reporter) -> str:
     """Returns the new model's id."""
-    file = Path(request["file"])
+    file, called = Path(request["file"]), PurePath(request["called"])
     reporter.progress("Reading the model", 0, 0)
-    if sharing.is_shared(file):
+    if sharing.is_shared(file, called.suffix):
         return sharing.read(file, request["name"], reporter.progress)
-    return _import_classic(file, request["classes"], request["name"], reporter.job.folder)
+    return _import_classic(file, request["classes"], request["name"] or called.stem, reporter.job.folder)
 
 
 def class_names(source: Path, count: int) -> list[str]:
@@ -87,7 +98,7 @@ def _import_classic(file: Path, classes_at: str, name: str, scratch: Path) -> st
     )
     card = Card(
         id=workspace.new_id(),
-        name=" ".join((name or printable(file.stem)).split())[: library.MAX_NAME] or "Imported model",
+        name=" ".join(name.split())[: library.MAX_NAME] or "Imported model",
         created=now,
         classes=classes,
         networks=[],

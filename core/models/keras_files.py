@@ -52,12 +52,10 @@ def read(file: Path) -> Saved:
             with zipfile.ZipFile(file) as archive:
                 if "config.json" in archive.namelist():
                     return _read_keras(archive)
-        elif file.suffix == ".keras":
-            raise UserError(DAMAGED)
     except (*ZIP_FAULTS, OSError, TypeError, AttributeError) as error:
         raise UserError(DAMAGED) from error
     raise UserError(
-        f"{file.name} is neither a Planespotter model nor a Keras one. "
+        "This file is neither a Planespotter model nor a Keras one, or it is cut off. "
         "Choose a .planespotter file, or the .keras or .h5 file that the classic script saved."
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 import tensorflow as tf
 import tf2onnx
+from tf2onnx.handler import tf_op
 
 OPSET = 17
 LARGE = 20_000  # numbers in one weight
@@ -34,7 +35,7 @@ def write_onnx(model: keras.Model, file: Path) -> None:
     onnx.checker.check_model(file)  # the converter only logs an operation that it does not know
 
 
-@tf2onnx.handler.tf_op("Erfc")
+@tf_op("Erfc")
 class _Erfc:
     """TensorFlow's GELU uses it, and ONNX has only its complement."""
 

@@ -56,12 +56,13 @@ def write(card: Card, target: Path, with_photos: bool, on_progress: OnProgress) 
             raise UserError("None of this model's photos can be found. Connect their drive, or leave them out.")
 
 
-def is_shared(file: Path) -> bool:
+def is_shared(file: Path, suffix: str) -> bool:
+    """By content, unless that is too damaged to tell."""
     try:
         with zipfile.ZipFile(file) as archive:
             return CARD in archive.namelist()
     except ZIP_FAULTS:
-        return file.suffix == SUFFIX
+        return suffix == SUFFIX
 
 
 def read(file: Path, name: str, on_progress: OnProgress) -> str:

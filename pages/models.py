@@ -1,0 +1,33 @@
+"""Models: keep them, compare them, take them away and bring them in."""
+
+import streamlit as st
+
+from core.models import library
+from pages.widgets import model_actions, parts
+from pages.widgets.disk_space import disk_space
+from pages.widgets.model_comparison import model_comparison
+from pages.widgets.model_import import model_import
+from pages.widgets.model_list import model_list
+
+st.html(parts.STYLE)
+st.title("Models")
+cards = library.cards()
+saved, comparing, importing, space = st.tabs(["Your models", "Compare", "Import", "Disk space"], on_change="rerun")
+if importing.open:
+    with importing, st.container(width=760):
+        model_import()
+elif space.open:
+    with space, st.container(width=900):
+        disk_space()
+elif not cards:
+    with comparing if comparing.open else saved:
+        st.markdown("Every model that you train is kept here. If you were sent one, choose **Import**.")
+        if st.button("Train a model", type="primary", icon=":material/model_training:"):
+            st.switch_page("pages/train.py")
+elif comparing.open:
+    with comparing:
+        model_comparison(cards)
+else:
+    with saved:
+        model_list(cards)
+    model_actions.open_dialog({card.id: card for card in cards})

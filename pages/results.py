@@ -1,0 +1,99 @@
+"""Results: how good a model is, where it goes wrong, and what to do about it."""
+
+import streamlit as st
+
+from core.models import export, library
+from core.reports import results_file
+from core.reports.advice import advice
+from core.reports.facts import facts
+from core.reports.results import results
+from pages.widgets import parts, pictures
+from pages.widgets.curves import curves
+from pages.widgets.downloads import download
+from pages.widgets.mix_ups import mix_ups
+from pages.widgets.notices import plain
+from pages.widgets.trips_panel import trips_panel
+
+SCROLL_FROM = 16  # classes
+
+st.html(parts.STYLE)
+cards = {card.id: card for card in library.cards()}
+if not cards:
+    st.title("Results")
+    st.markdown("Train a model, and this page shows how good it is and how to make it better.")
+    if st.button("Train a model", type="primary", icon=":material/model_training:"):
+        st.switch_page("pages/train.py")
+    st.stop()
+
+top = st.container(horizontal=True, vertical_alignment="center")
+top.title("Results")
+# The choice is shared with Identify, whose ready-made model has no results.
+st.session_state["results_of"] = (
+    st.session_state["model"] if st.session_state.get("model") in cards else next(iter(cards))
+)
+card = cards[
+    top.selectbox(
+        "Model",
+        cards,
+        format_func=lambda model_id: cards[model_id].name,
+        key="results_of",
+        on_change=lambda: st.session_state.update(model=st.session_state["results_of"]),
+        label_visibility="collapsed",
+        width=260,
+    )
+]
+run = card.training
+if not run or not run.tested:
+    why = run.score_sentence if run else "This model was trained elsewhere, so it has no test photos here."
+    st.markdown(f"{why} To score it, give Identify some new photos and choose **Check the answers**.")
+    if st.button("Identify photos", type="primary", icon=":material/travel_explore:"):
+        st.session_state["model"] = card.id
+        st.switch_page("pages/identify.py")
+    if run:
+        curves(run.history, len(run.history), key=card.id)
+    st.stop()
+
+with top:
+    name = export.download_name(card, "-results.html")
+    download(
+        "Download report", lambda: results_file.as_html(card), name, "text/html", help="One file, to send or print."
+    )
+found = results(card)
+with st.container(gap="xsmall"):
+    st.header(run.score_sentence)
+    st.markdown(found.score.margin_sentence, help="A 95% confidence interval, by Wilson's method.")
+    st.caption("  \n".join(map(plain, [" · ".join(facts(card)), *run.notes])))
+
+scores, trips, learning = st.tabs(["Scores and mistakes", "What trips it up", "How it learned"], on_change="rerun")
+if scores.open:
+    with scores:
+        left, right = st.columns([6, 5])
+        with left:
+            with st.card("What to do next", icon=":material/lightbulb:"):
+                tips = advice(found, list(cards.values()))
+                st.markdown("\n".join(f"- **{plain(tip.action)}** {plain(tip.reason)}" for tip in tips))
+            with st.card(
+                "Can you trust its confidence?",
+                caption="Each bar is how often it was right. The mark is what it claimed.",
+                height="content",
+            ):
+                parts.show("bands", found)
+        caption = f"Weakest first. With every class counting the same: {found.balanced_accuracy:.1%}."
+        with (
+            right.card("How often it is right, by class", caption=caption),
+            st.container(height=400 if len(found.by_class) >= SCROLL_FROM else "content", border=False),
+        ):
+            parts.show("classes", found)
+        mix_ups(found)
+        if len(mistakes := found.mistakes):
+            with st.card("Its most confident mistakes", caption="Some may be photos in the wrong folder."):
+                place = st.container()
+                page = pictures.one_page(mistakes, f"mistakes-{card.id}", 8)
+                with place:
+                    parts.photos(page, found.captions(page))
+if trips.open:
+    with trips:
+        trips_panel(card)
+if learning.open:
+    with learning:
+        curves(run.history, len(run.history), key=card.id)

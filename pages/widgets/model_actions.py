@@ -1,0 +1,118 @@
+"""What can be done to a saved model, each in a dialog that stays open while its work goes on."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from core import words
+from core.errors import UserError
+from core.models import export, library, sharing
+from core.models.card import Card
+from core.models.retraining import train_again
+from core.progress import OnProgress
+from core.tasks import Task
+from pages.widgets import current_dataset, notices
+from pages.widgets.downloads import download
+from pages.widgets.notices import plain
+
+OPEN, WORK = "model_action", "model_action.work"
+
+
+def begin(action: str, card: Card) -> None:
+    st.session_state[OPEN] = action, card.id
+    st.session_state[WORK] = {}
+
+
+def open_dialog(cards: Mapping[str, Card]) -> None:
+    action, model_id = st.session_state.get(OPEN, ("", ""))
+    if card := cards.get(model_id):
+        st.dialog(f"{action}: {plain(card.name)}", on_dismiss=_end)(ACTIONS[action])(card)
+
+
+def _end() -> None:
+    st.session_state.pop(OPEN, None)
+
+
+def _close() -> None:
+    _end()
+    st.rerun()
+
+
+def _work() -> dict[object, Task[Any]]:
+    tasks: dict[object, Task[Any]] = st.session_state[WORK]
+    return tasks
+
+
+def _start(key: object, work: Callable[[OnProgress], object]) -> None:
+    if key not in _work() or _work()[key].ended():
+        _work()[key] = Task(work)
+
+
+def _export(card: Card) -> None:
+    suffix = st.radio(
+        "Format",
+        export.FORMATS,
+        format_func=lambda suffix: f"**{export.FORMATS[suffix].title}** ({suffix})",
+        captions=[form.purpose for form in export.FORMATS.values()],
+    )
+    with_photos = False
+    if suffix != sharing.SUFFIX:
+        st.caption("You get a zip of the model, its class names, and a short Python script that uses it.")
+    elif card.training:
+        with_photos = st.checkbox("Include its photos and their names")
+        st.caption(
+            "The original files go in, with any place and time that the camera stored in them."
+            if with_photos
+            else "The file will hold no photos, file names or paths."
+        )
+    file, task = export.download_file(card, suffix, with_photos), _work().get((suffix, with_photos))
+    if task and not notices.finished(task, patience=1):
+        return
+    if file.exists():
+        name = export.download_name(card, suffix if suffix == sharing.SUFFIX else f"-{file.name}")
+        size = words.size(max(file.stat().st_size, 10**6))
+        download(f"Download ({size})", file.read_bytes, name, "application/octet-stream", type="primary")
+        return
+    if task and task.error:
+        notices.error(task.error)
+    make = ((suffix, with_photos), lambda show: export.make_download(card, suffix, with_photos, show))
+    st.button("Make the file", type="primary", on_click=_start, args=make)
+
+
+def _rename(card: Card) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("Name", card.name, max_chars=library.MAX_NAME)
+        if st.form_submit_button("Save the name", type="primary"):
+            try:
+                library.rename(card.id, name)
+                _close()
+            except UserError as problem:
+                notices.error(problem)
+
+
+def _train_again(card: Card) -> None:
+    assert card.training
+    if "training" not in _work():
+        _start("training", lambda show: train_again(card, show))
+    if not notices.finished(task := _work()["training"]):
+        return
+    if task.error:
+        notices.error(task.error)
+        return
+    _end()
+    current_dataset.choose(card.training.dataset)
+    st.switch_page("pages/train.py")
+
+
+def _delete(card: Card) -> None:
+    st.markdown("The model and its results will be gone for good. The folder of photos that it learned from stays.")
+    with st.container(horizontal=True):
+        if st.button("Delete for good", type="primary", icon=":material/delete:"):
+            library.delete(card.id)
+            _close()
+        if st.button("Keep it"):
+            _close()
+
+
+ACTIONS = {"Export": _export, "Rename": _rename, "Train again": _train_again, "Delete": _delete}
