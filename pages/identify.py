@@ -2,49 +2,40 @@
 
 import streamlit as st
 
-from core.recognition.batch import Batch
+from core.recognition import corrections
 from core.reports import answers
-from core.tasks import Task
-from pages.widgets import notices, photo_inputs
-from pages.widgets.answer_table import answer_table, totals_row
+from pages.widgets import current_batch, notices, photo_inputs
+from pages.widgets.answer_fixes import correction_form, save_button, saving_progress
+from pages.widgets.answer_table import answer_table, filtered, totals_row, truth_box
+from pages.widgets.camera import live_view
+from pages.widgets.downloads import answer_downloads
 from pages.widgets.first_visit import first_visit
 from pages.widgets.model_picker import model_picker
+from pages.widgets.notices import plain
 from pages.widgets.photo_detail import photo_detail
 
+photo_inputs.resume()
 st.title("Identify")
 inputs, settings = st.columns([5, 3], gap="medium")
 with inputs:
-    photo_inputs.photo_inputs()
+    way = photo_inputs.photo_inputs()
 with settings:
     model = model_picker()
-    card = model.card
-    find = st.toggle(
-        "Find each aircraft",
-        card.knows_aircraft,
-        key=f"find-{card.knows_aircraft}",
-        persist_state="session",
-        help="Draws a box around each aircraft and names it. Off, photos are taken whole, which is quicker.",
-    )
+    if way != photo_inputs.LIVE:
+        switch = f"find-{st.session_state['model']}"
+        st.session_state.setdefault(switch, model.card.knows_aircraft)
+        meaning = "Draws a box around each aircraft and names it. Off, photos are taken whole, which is quicker."
+        find = st.toggle("Find each aircraft", key=switch, persist_state="session", help=meaning)
+if toast := st.session_state.pop("toast", None):
+    st.toast(plain(toast), icon=":material/check:")
 
-entries = photo_inputs.given().entries
-batch, task = st.session_state.get("batch", (None, None))
-if batch and (batch.model.card.id, batch.find, batch.entries) != (card.id, find, entries):
-    task.cancel()
-    task = None
-    del st.session_state["batch"]
-if not entries:
+if way == photo_inputs.LIVE:
+    live_view(model)
+    st.stop()
+if not (running := current_batch.running(model, find)):
     first_visit(model)
     st.stop()
-if task is None:
-    batch = Batch(model, entries, find, earlier=batch)
-    task = Task(batch.run)
-    st.session_state["batch"] = batch, task
-
-by_folder = answers.by_folder(card)
-options = {"": "Don't check", "/": "A folder per class"} | {
-    f"={name}": f"These should all be {name}" for name in card.classes
-}
-has_folders = any("/" in entry.file.name and by_folder(entry.file) for entry in entries[:: len(entries) // 50 + 1])
+batch, task = running
 was_busy = not task.ended(within=0.3)
 
 
@@ -54,30 +45,36 @@ def results() -> None:
         st.rerun()
     table, close_up = st.columns([5, 3], gap="medium")
     with table:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            check = st.selectbox(
-                "Check the answers", options, int(has_folders), options.__getitem__, key=f"check-{has_folders}"
-            )
-            st.button("Clear photos", icon=":material/close:", on_click=photo_inputs.clear, key="clear")
-        if not photo_inputs.given().entries:
-            st.rerun()
-        report = answers.report(
-            batch, by_folder if check == "/" else answers.all_are(check[1:], card) if check else None
-        )
-        with st.container():
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            report = answers.report(batch, truth_box(batch), corrections.corrections())
+            if report.totals:
+                totals_row(report.totals)
+        messages = st.container()
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            rows, view = filtered(report)
+            st.space("stretch")
+            answer_downloads(batch, report)
+            save_button(batch, disabled=was_busy)
+            if st.button("Clear", icon=":material/close:"):
+                photo_inputs.clear()
+                st.rerun()
+        with messages:
             if was_busy:
                 notices.progress(*task.progress)
             elif task.error:
                 notices.error(task.error)
                 if st.button("Retry", icon=":material/refresh:"):
-                    st.session_state["batch"] = batch, Task(batch.run)
+                    current_batch.forget()
                     st.rerun()
-            if report.totals:
-                totals_row(report.totals)
-        selected = answer_table(batch, report) if len(report.table) else None
-    if selected is not None:
+            if report.totals and report.totals.remark:
+                st.caption(plain(report.totals.remark))
+            saving_progress()
+        selected = answer_table(batch, rows, view) if len(report.table) else []
+    if selected and (answer := batch.answers[selected[0]]):
         with close_up.container(border=True):
-            photo_detail(model, entries[selected].file, batch.answers[selected])
+            aircraft = photo_detail(model, batch.entries[selected[0]].file, answer)
+            if answer.guess:
+                correction_form(batch, selected, aircraft if len(selected) == 1 else 0)
 
 
 results()

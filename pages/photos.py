@@ -1,11 +1,16 @@
-"""Photos: choose a dataset and see what is in it."""
+"""Photos: choose a dataset, see what is in it and what is wrong with it, and put that right."""
 
 import streamlit as st
 
-from core.datasets import builtin
+from core.datasets import builtin, edits, opening
 from pages.widgets import current_dataset, notices
+from pages.widgets.dataset_adding import add_photos
 from pages.widgets.dataset_chooser import dataset_chooser
+from pages.widgets.dataset_health import findings, health_check
+from pages.widgets.dataset_map import similarity_map
 from pages.widgets.dataset_overview import classes_and_gallery, split_row
+from pages.widgets.dataset_pile import sort_pile
+from pages.widgets.dataset_skipped import skipped_files
 from pages.widgets.notices import plain
 
 chosen = current_dataset.chosen()
@@ -21,27 +26,50 @@ dataset = current_dataset.opened()
 
 with heading:
     st.title(plain(dataset.name))
-    st.button("Scan again", icon=":material/refresh:", on_click=current_dataset.refresh, args=(dataset.root,))
-    ready = len(dataset.classes) > 1
-    if st.button(
-        "Next: train", type="primary", icon=":material/arrow_forward:", icon_position="right", disabled=not ready
-    ):
+    st.button("Scan again", icon=":material/refresh:", on_click=opening.forget)
+    onward = st.button(
+        "Next: train",
+        type="primary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        disabled=bool(dataset.untrainable),
+    )
+    if onward:
         st.switch_page("pages/train.py")
-if builtin.is_practice(dataset.root):
-    st.caption("These are drawings made by the app. A model that learns from them will not know real photos well.")
-if not ready:
-    notices.error(dataset.untrainable)
-split_row(dataset)
-notices.notes(dataset.notes)
+with st.container():
+    if builtin.is_practice(dataset.root):
+        st.caption("These are drawings made by the app. A model that learns from them will not know real photos well.")
+    if dataset.classes:
+        split_row(dataset)
+    notices.notes([dataset.untrainable] if len(dataset.classes) == 1 else dataset.notes)
 
-overview, skipped = st.tabs(["Classes", f"Skipped ({len(dataset.skipped):,})"])
-if dataset.classes:
-    with overview:
-        classes_and_gallery(dataset)
-with skipped:
-    if len(dataset.skipped):
-        st.dataframe(
-            dataset.skipped[["file", "reason"]], hide_index=True, column_config={"file": "File", "reason": "Why"}
-        )
-    else:
-        st.markdown("Every photo can be used.")
+sections = {
+    "pile": ("Not sorted", len(dataset.unlabelled), sort_pile),
+    "classes": ("Classes", len(dataset.classes), classes_and_gallery),
+    "add": ("Add photos", None, add_photos),
+    "health": ("Health", len(findings(dataset)) if dataset.classes else 0, health_check),
+    "map": ("Map", None, similarity_map),
+    "skipped": ("Skipped", len(dataset.skipped), skipped_files),
+}
+has_photos = bool(dataset.classes) or len(dataset.left_out) > 0
+available = {"pile": len(dataset.unlabelled) > 0, "classes": bool(dataset.classes), "add": True}
+offered = [key for key in sections if available.get(key, has_photos)]
+if st.session_state.get("section") not in offered:
+    st.session_state["section"] = "classes" if dataset.classes else offered[0]
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    section = st.segmented_control(
+        "Section",
+        offered,
+        required=True,
+        format_func=lambda key: sections[key][0] + (f" :gray-badge[{sections[key][1]:,}]" if sections[key][1] else ""),
+        key="section",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    st.space("stretch")
+    if changes := edits.history(dataset.root):
+        st.caption(plain(changes[-1].summary), width="content")
+        if st.button("Undo", icon=":material/undo:"):
+            current_dataset.edit(edits.undo, dataset.root)
+sections[str(section)][2](dataset)

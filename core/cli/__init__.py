@@ -11,6 +11,7 @@ from core.errors import UserError, explain
 from core.training.recipes import RECIPES, STANDARD
 
 MISTAKE = 2  # the exit status for something that the user can put right
+COLUMN_HELP = "which column of a table of labels holds the classes, if that is unclear (remembered)"
 DATASET_HELP = 'a folder or zip of photos, or "practice" for the built-in drawings'
 
 
@@ -36,10 +37,12 @@ def parser() -> argparse.ArgumentParser:
 
     inspect = command("inspect", "Show a dataset's classes, split and skipped files.")
     inspect.add_argument("--dataset", required=True, metavar="PATH", help=DATASET_HELP)
+    inspect.add_argument("--label_column", metavar="HEADING", help=COLUMN_HELP)
     inspect.add_argument("--json", action="store_true")
 
     train = command("train", "Train a model and save it. Ctrl-C stops and keeps the best so far.")
     train.add_argument("--dataset", required=True, metavar="PATH", help=DATASET_HELP)
+    train.add_argument("--label_column", metavar="HEADING", help=COLUMN_HELP)
     train.add_argument("--recipe", choices=RECIPES, default=STANDARD.key)
     train.add_argument("--name", default="", help="default: the dataset's name")
     for flag in ("--epochs", "--batch_size", "--seed"):

@@ -4,13 +4,27 @@ import argparse
 
 from core import words
 from core.cli.terminal import print_json, print_table, progress_bar
+from core.datasets import record
 from core.datasets.builtin import locate
-from core.datasets.dataset import open_dataset
+from core.datasets.dataset import Dataset, open_dataset
+from core.datasets.layouts import WhichColumn
+from core.errors import UserError
+from core.progress import OnProgress
+
+
+def chosen_dataset(options: argparse.Namespace, show: OnProgress) -> Dataset:
+    root = locate(options.dataset, show)
+    if options.label_column:
+        record.set_label_column(root, options.label_column)
+    try:
+        return open_dataset(root, show)
+    except WhichColumn as question:
+        raise UserError(f"{question} Name it with --label_column.") from None
 
 
 def run(options: argparse.Namespace) -> None:
     with progress_bar() as show:
-        dataset = open_dataset(locate(options.dataset, show), show)
+        dataset = chosen_dataset(options, show)
     totals = dataset.counts.sum(axis=1)
     if options.json:
         examples = dataset.examples[["source", "label", "split", "box"]].itertuples(index=False)

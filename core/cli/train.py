@@ -5,10 +5,9 @@ import signal
 import time
 
 from core import jobs, words
+from core.cli.inspect import chosen_dataset
 from core.cli.terminal import messages, print_json, progress_bar
 from core.datasets import record
-from core.datasets.builtin import locate
-from core.datasets.dataset import open_dataset
 from core.errors import UserError
 from core.models import export, library
 from core.models.card import Epoch
@@ -25,7 +24,7 @@ def run(options: argparse.Namespace) -> None:
     target = export.check_target(options.output) if options.output else None
     jobs.warm_up("train")
     with progress_bar() as show:
-        dataset = open_dataset(locate(options.dataset, show), show)
+        dataset = chosen_dataset(options, show)
         cost = estimate(dataset, settings)
         if cost.warning and cost.batch_that_fits:
             raise UserError(f"{cost.warning} Run it again with --batch_size {cost.batch_that_fits}.")

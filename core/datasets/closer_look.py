@@ -39,6 +39,16 @@ def scores(root: Path) -> pd.DataFrame | None:
     return _read(file, file.stat().st_mtime_ns) if file.exists() else None
 
 
+def is_outdated(dataset: Dataset, found: pd.DataFrame | None) -> bool:
+    if found is None:
+        return True
+    judged_as = dataset.examples["id"].map(found["judged_as"])
+    relabelled = judged_as.notna() & (judged_as != dataset.examples["label"])
+    return bool(
+        relabelled.any() or not pd.concat([dataset.examples["id"], dataset.unlabelled["id"]]).isin(found.index).all()
+    )
+
+
 def look_job(request: dict[str, Any], reporter: jobs.Reporter) -> None:
     show = reporter.progress_or_stop
     readiness.make_ready(STANDARD.frozen, show)

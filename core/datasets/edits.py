@@ -68,7 +68,7 @@ def new_class(root: Path, name: str) -> None:
 
 def add(root: Path, pictures: Iterable[tuple[File, Box | None]], label: str, for_training: bool = False) -> list[str]:
     """Copy photos into the workspace as examples of `label`. Returns a line for each file that cannot be read."""
-    label, ids, names, problems = class_name(label), [], [], []
+    label = class_name(label)
 
     def keep(picture: tuple[File, Box | None]) -> tuple[str, str]:
         try:
@@ -80,12 +80,11 @@ def add(root: Path, pictures: Iterable[tuple[File, Box | None]], label: str, for
             draft.write_bytes(file.read())
         return example_id(digest, picture[1]), file.name
 
-    for id_, text in in_order(keep, pictures):
-        ids += [id_] * bool(id_)
-        (names if id_ else problems).append(text)
+    results = list(in_order(keep, pictures))
+    ids, names = [id_ for id_, _ in results if id_], [name for id_, name in results if id_]
     if ids:
         _append(root, Edit("add", f"Added {_photos(ids)} to {label}", ids, names, label, for_training=for_training))
-    return problems
+    return [problem for id_, problem in results if not id_]
 
 
 def undo(root: Path) -> None:

@@ -1,13 +1,16 @@
 """What is wrong with a dataset, in plain words, each finding with the photos that it is about."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
 from core import words
+from core.datasets import edits
 from core.datasets.dataset import TWO_CLASSES, Dataset
 from core.datasets.layouts import TEST
+from core.errors import UserError
 
 THIN = 15  # photos in a class
 LOPSIDED = 5  # times as many photos in the largest class
@@ -41,6 +44,19 @@ def spare_copies(copies: pd.DataFrame) -> pd.DataFrame:
     return copies[copies.duplicated("set")]
 
 
+def settle(root: Path, finding: Finding, right: pd.DataFrame) -> None:
+    """File every version of a photo that is under two classes as the `right` one is filed."""
+    if right.groupby("picture")["label"].nunique().max() > 1:
+        raise UserError("Tick only one version of each photo: the one with the right class.")
+    for label, rows in right.groupby("label"):
+        edits.relabel(root, list(finding.photos.loc[finding.photos["picture"].isin(rows["picture"]), "id"]), str(label))
+
+
+def take_suggestions(root: Path, doubted: pd.DataFrame) -> None:
+    for label, rows in doubted.groupby("suggestion"):
+        edits.relabel(root, list(rows["id"]), str(label), suggested=True)
+
+
 def suspects(examples: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """Examples by how much their label is doubted. Never test photos: cleaning those would flatter the score."""
     judged = examples[examples["split"] != TEST].join(scores[["judged_as", "suggestion", "doubt"]], on="id")
@@ -50,7 +66,7 @@ def suspects(examples: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
 def _two_classes(dataset: Dataset) -> Finding:
     torn = dataset.left_out[dataset.left_out["reason"].str.startswith(TWO_CLASSES)].sort_values("picture")
     title = f"{words.count(torn['picture'].nunique(), 'photo')} under more than one class"
-    advice = "They are left out until each has one class. Choose the version that is filed rightly, and keep it."
+    advice = "They are left out until each has one class. Click the version that is filed rightly."
     return Finding("two-classes", title, advice, torn.assign(caption=torn["label"]), "choose class")
 
 

@@ -1,6 +1,7 @@
 """What a model says about one photo."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
@@ -19,6 +20,7 @@ Verdict = Literal["sure", "unsure", "unfamiliar"]
 TOP = 5
 THUMBNAIL_SIDE = 96
 MAX_AIRCRAFT = 30
+FILLS_THE_PHOTO = 0.3  # share of the area, from which a lone aircraft gains nothing by being cut out
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,9 @@ class Answer:
     digest: str = ""
     aircraft: tuple[Aircraft, ...] = ()  # the main one first
     provisional: bool = False  # the search for aircraft is still to come
+    is_whole: bool = True  # the guess is from the whole photo, not from a box
+    camera: str = ""
+    taken: float | None = None
 
     def packed(self) -> bytes:
         return json.dumps(asdict(self)).encode()
@@ -79,17 +84,23 @@ def guess_image(model: Model, image: Image.Image) -> Guess:
 
 def answer_whole(model: Model, file: File) -> Answer:
     file = file.loaded()
-    image = photos.decode(file).image
-    return Answer(guess_image(model, image), "", photos.data_url(image, THUMBNAIL_SIDE), file.digest())
+    photo = photos.decode(file)
+    guess, thumbnail = guess_image(model, photo.image), photos.data_url(photo.image, THUMBNAIL_SIDE)
+    return Answer(guess, thumbnail=thumbnail, digest=file.digest(), camera=photo.camera, taken=photo.taken)
 
 
 def answer_each_aircraft(model: Model, file: File, whole: Answer) -> Answer:
     """Add to the `whole` photo's answer one for each aircraft in it. With none found, that answer stands."""
-    file = file.loaded()
+    file, whole = file.loaded(), replace(whole, provisional=False)
+    assert whole.guess
     photo = photos.decode(file, finder.FINDING_SIDE)
     boxes = finder.find_aircraft(photo)[:MAX_AIRCRAFT]
-    if boxes and photo.image.size != photo.size:  # far aircraft need every pixel that the file has
+    if not boxes:
+        return whole
+    left, top, right, bottom = boxes[0]
+    if len(boxes) == 1 and (right - left) * (bottom - top) > FILLS_THE_PHOTO * math.prod(photo.size):
+        return replace(whole, aircraft=(Aircraft(boxes[0], whole.guess),))
+    if photo.image.size != photo.size:  # far aircraft need every pixel that the file has
         photo = photos.decode(file, photos.WORKING_SIDE, boxes[-1])
-    crops = (photos.crop(photo, box) for box in boxes)
-    aircraft = tuple(Aircraft(box, guess_image(model, crop)) for box, crop in zip(boxes, crops, strict=True))
-    return replace(whole, guess=aircraft[0].guess if aircraft else whole.guess, aircraft=aircraft, provisional=False)
+    aircraft = tuple(Aircraft(box, guess_image(model, photos.crop(photo, box))) for box in boxes)
+    return replace(whole, guess=aircraft[0].guess, aircraft=aircraft, is_whole=False)

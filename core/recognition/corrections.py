@@ -1,5 +1,6 @@
 """What the user says a photo really shows. It is kept by the photo's content, whichever model is asked."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,6 +41,15 @@ def correct(batch: Batch, positions: Sequence[int], label: str, teach: bool, air
 
     pictures = [(batch.entries[position].file, box(position)) for position in answers]
     return edits.add(dataset_for(batch.model.card), pictures, label, for_training=True)
+
+
+def predicted(batch: Batch, positions: Sequence[int]) -> dict[str, list[int]]:
+    """These photos, by what the model took them for."""
+    by_class = defaultdict(list)
+    for position in positions:
+        if (answer := batch.answers[position]) and answer.guess:
+            by_class[answer.guess.predicted].append(position)
+    return by_class
 
 
 def burst(batch: Batch, position: int) -> list[int]:

@@ -1,7 +1,7 @@
 """The table of answers: Image Name, Predicted, Confidence and, where the truth is known, Correct with its totals."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
@@ -17,6 +17,7 @@ from core.recognition.batch import Batch
 
 NAME, PREDICTED, CONFIDENCE, VERDICT = "Image Name", "Predicted", "Confidence", "Verdict"
 AIRCRAFT, EXPECTED, CORRECT, NOTE = "Aircraft", "Expected", "Correct", "Note"
+REALLY = "Really"  # what the user said that it is
 Truth = Callable[[File], str | None]  # the class that a photo really shows, if known
 
 
@@ -75,7 +76,7 @@ def by_folder(card: Card) -> Truth:
     return truth
 
 
-def report(batch: Batch, truth: Truth | None = None) -> Report:
+def report(batch: Batch, truth: Truth | None = None, corrections: Mapping[str, str] | None = None) -> Report:
     learned_from = library.learned_from(batch.model.card)
     rows = {}
     for index, (entry, answer) in enumerate(zip(batch.entries, list(batch.answers), strict=True)):
@@ -90,14 +91,27 @@ def report(batch: Batch, truth: Truth | None = None) -> Report:
             elif guess.verdict == "unfamiliar":
                 notes.append("Not like anything I was taught")
             row |= {NOTE: ". ".join(notes), AIRCRAFT: None if answer.provisional else len(answer.aircraft)}
+            row[REALLY] = (corrections or {}).get(answer.digest)
             if truth and (expected := truth(entry.file)):
                 row |= {EXPECTED: expected, CORRECT: expected == guess.predicted}
         rows[index] = row
-    columns = [NAME, PREDICTED, CONFIDENCE, VERDICT, AIRCRAFT, EXPECTED, CORRECT, NOTE, "seen"]
+    columns = [NAME, PREDICTED, CONFIDENCE, VERDICT, AIRCRAFT, EXPECTED, CORRECT, REALLY, NOTE, "seen"]
     table = pd.DataFrame(list(rows.values()), list(rows), columns)
     table = table.astype({CONFIDENCE: float, AIRCRAFT: "Int64", CORRECT: "boolean", "seen": bool})
     unused = ["seen", *([] if truth else [EXPECTED, CORRECT]), *([] if batch.find else [AIRCRAFT])]
+    unused += [REALLY] * bool(table[REALLY].isna().all())
     return Report(table.drop(columns=unused), _totals(table) if truth else None)
+
+
+def filed_as(table: pd.DataFrame) -> pd.Series:
+    """Each row's class: the user's word where they gave it, or else the model's."""
+    return table[REALLY].fillna(table[PREDICTED]) if REALLY in table else table[PREDICTED]
+
+
+def still_open(table: pd.DataFrame, verdict: str) -> pd.DataFrame:
+    """The rows with this verdict that the user has not settled."""
+    rows = table[table[VERDICT] == verdict]
+    return rows[rows[REALLY].isna()] if REALLY in table else rows
 
 
 def _totals(table: pd.DataFrame) -> Totals:

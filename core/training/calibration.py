@@ -8,7 +8,8 @@ from core.models.card import Limits
 
 FEW = 5  # held-out answers, below which nothing can be measured
 STRANGE_SHARE = 0.015  # of the user's own photos, that may be called unfamiliar
-EVIDENCE_SHARE = 0.6  # of the usual top logit, that a sure answer needs
+SURE = 0.9  # the confidence that a sure answer needs
+EVIDENCE_SHARE = 0.62  # of the usual top logit, that a sure answer needs
 MAX_COMPARED = 2000
 
 
@@ -32,7 +33,7 @@ def limits(logits: np.ndarray, taught: np.ndarray, looks: np.ndarray, familiar_a
     familiar = min(_least_likeness(taught, looks), familiar_at_most)
     if len(logits) < FEW:
         return Limits(familiar, confidence=1.01)  # never sure, because its confidence was never checked
-    return Limits(familiar, evidence=EVIDENCE_SHARE * float(np.median(logits.max(axis=1))))
+    return Limits(familiar, SURE, EVIDENCE_SHARE * float(np.median(logits.max(axis=1))))
 
 
 def _least_likeness(taught: np.ndarray, looks: np.ndarray) -> float:

@@ -3,52 +3,67 @@
 import pandas as pd
 import streamlit as st
 
+from core import words
 from core.recognition.batch import Batch
 from core.reports import answers
-from core.reports.answers import Report, Totals
-from core.reports.spreadsheet import csv_text
+from core.reports.answers import Report, Totals, Truth
 from pages.widgets import pictures
-from pages.widgets.notices import plain
 
 ROWS_PER_PAGE = 200
 ROW_HEIGHT = 52
 COLUMNS = {
     "Photo": st.column_config.ImageColumn(width=76),
-    answers.NAME: st.column_config.TextColumn(width=150),
+    answers.NAME: st.column_config.TextColumn(width=140),
     answers.CONFIDENCE: st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, width=125),
-    answers.AIRCRAFT: st.column_config.NumberColumn(help="How many were found. The row names the largest.", width=62),
+    answers.AIRCRAFT: st.column_config.NumberColumn(help="How many were found. The row names the largest.", width=66),
 }
 
 
+def truth_box(batch: Batch) -> Truth | None:
+    card = batch.model.card
+    by_folder = answers.by_folder(card)
+    sample = batch.entries[:: len(batch.entries) // 50 + 1]
+    has_folders = any("/" in entry.file.name and by_folder(entry.file) for entry in sample)
+    options = {"": "Don't check", "/": "A folder per class"} | {
+        f"={n}": f"These should all be {n}" for n in card.classes
+    }
+    check = st.selectbox(
+        "Check the answers", options, int(has_folders), options.__getitem__, key=f"check-{has_folders}", width=250
+    )
+    return by_folder if check == "/" else answers.all_are(check[1:], card) if check else None
+
+
 def totals_row(totals: Totals) -> None:
-    with st.container(horizontal=True):
-        st.metric("Images", f"{totals.images:,}")
-        st.metric("Correct", f"{totals.correct:,}")
-        st.metric("Accuracy", "–" if totals.accuracy is None else f"{totals.accuracy:.2%}")
-    if totals.remark:
-        st.caption(plain(totals.remark))
+    st.metric("Images", f"{totals.images:,}", width="content")
+    st.metric("Correct", f"{totals.correct:,}", width="content")
+    st.metric("Accuracy", "–" if totals.accuracy is None else f"{totals.accuracy:.2%}", width="content")
 
 
-def answer_table(batch: Batch, report: Report) -> int | None:
-    """Returns the position in the batch of the photo to show close up."""
+def filtered(report: Report) -> tuple[pd.DataFrame, str]:
+    """The rows that the user asked for, and a name for that choice."""
     table = report.table
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if report.totals and st.toggle("Only the mistakes"):
-            table = table[~table[answers.CORRECT].fillna(True)]
-        st.space("stretch")
-        st.download_button(
-            "Download CSV",
-            lambda: csv_text(report.table).encode("utf-8-sig"),  # the mark tells Excel that it is UTF-8
-            "planespotter.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+    views = ["All", *["Mistakes"] * bool(report.totals), "Unsure", "Unfamiliar"]
+    view = st.segmented_control("Show", views, default="All", required=True, label_visibility="collapsed")
+    names = sorted(answers.filed_as(table).dropna().unique(), key=words.natural_order)
+    name = st.selectbox(
+        "Type", names, None, placeholder="Any type", label_visibility="collapsed", key="type", width=150
+    )
+    if view == "Mistakes":
+        table = table[~table[answers.CORRECT].fillna(True)]
+    elif view != "All":
+        table = answers.still_open(table, view.lower())
+    return table[answers.filed_as(table) == name] if name else table, f"{view}-{name}"
+
+
+def answer_table(batch: Batch, table: pd.DataFrame, view: str) -> list[int]:
+    """Returns the positions in the batch of the selected photos, or else of the first."""
     place = st.container()
     page = pictures.one_page(table, "answers", ROWS_PER_PAGE)
     if page.empty:
-        st.caption("No rows to show.")
-        return None
+        st.caption("No photos to show.")
+        return []
+    # Selections are positions. Where rows can come or go above them, they must not outlive the change.
+    order = page.index[0] if view == "All-None" else hash(tuple(page.index))
     picked = place.dataframe(
         _for_screen(page, batch),
         hide_index=True,
@@ -57,16 +72,16 @@ def answer_table(batch: Batch, report: Report) -> int | None:
         height=min(len(page), 10) * ROW_HEIGHT + 38,
         placeholder="",
         on_select="rerun",
-        selection_mode=["single-row", "single-cell"],
-        key=f"answers-{page.index[0]}-{len(table) == len(report.table)}",
+        selection_mode=["multi-row", "single-cell"],
+        key=f"answers-{view}-{order}-{st.session_state.get('corrected')}",
     ).selection
-    rows = [*(row for row, _ in picked.cells), *picked.rows]
-    return int(page.index[rows[0] if rows and rows[0] < len(page) else 0])
+    rows = [row for row in picked.rows or [row for row, _ in picked.cells] if row < len(page)]
+    return [int(page.index[row]) for row in rows or [0]]
 
 
 def _for_screen(page: pd.DataFrame, batch: Batch) -> pd.DataFrame:
     shown = page.copy()
-    shown.insert(0, "Photo", [((answer := batch.answers[index]) and answer.thumbnail) or None for index in page.index])
+    shown.insert(0, "Photo", [answer.thumbnail or None for index in page.index if (answer := batch.answers[index])])
     shown[answers.CONFIDENCE] = shown[answers.CONFIDENCE].round(3)
     if answers.CORRECT in shown:
         shown[answers.CORRECT] = shown[answers.CORRECT].map({True: "✓ yes", False: "✗ no"})

@@ -1,19 +1,25 @@
 """The dataset that the user is working on, opened in the background and shared by the pages."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
+from core import words
 from core.datasets import builtin, opening, record
 from core.datasets.dataset import Dataset
+from core.datasets.layouts import WhichColumn
 from core.datasets.listing import resolve
+from core.errors import UserError
 from pages.widgets import notices
 
 CHOSEN = "dataset"  # a path, or the name of a built-in set
 
 
-def choose(text: str) -> None:
-    st.session_state[CHOSEN] = text if text in builtin.NAMES else str(resolve(text))
+def choose(text: str | Path) -> None:
+    st.session_state[CHOSEN] = text if text in builtin.NAMES else str(resolve(str(text)))
+    st.session_state.pop("section", None)
     opening.forget()
 
 
@@ -23,8 +29,15 @@ def chosen() -> str | None:
     return st.session_state.get(CHOSEN)
 
 
-def refresh(root: Path) -> None:
-    choose(str(root))
+def edit(change: Callable[..., object], *arguments: Any) -> None:
+    """Make a change, then draw the page again with it."""
+    try:
+        change(*arguments)
+    except UserError as problem:
+        notices.error(problem)
+    else:
+        opening.forget()
+        st.rerun()
 
 
 def practice_button(primary: bool = False) -> None:
@@ -39,11 +52,27 @@ def practice_button(primary: bool = False) -> None:
 
 def opened() -> Dataset:
     """The chosen dataset. Until it is open, or if it cannot be, the page says so and goes no further."""
-    task = opening.opening(st.session_state[CHOSEN]).task
-    if not notices.finished(task, patience=1):
+    current = opening.opening(st.session_state[CHOSEN])
+    if not notices.finished(current.task, patience=0.4, meanwhile=lambda: _counts(current)):
         st.stop()
-    if task.error:
-        notices.error(task.error)
+    try:
+        return current.task.result()
+    except WhichColumn as question:
+        st.warning(notices.plain(question), icon=":material/table:")
+        if column := st.selectbox("The classes are in", question.choices, None):
+            edit(record.set_label_column, Path(st.session_state[CHOSEN]), column)
+    except Exception:
+        notices.error(current.task.error)
         st.button("Try again", on_click=opening.forget)
-        st.stop()
-    return task.result()
+    st.stop()
+
+
+def _counts(current: opening.Opening) -> None:
+    if current.counts:
+        classes = sorted(current.counts, key=words.natural_order)
+        st.markdown(
+            f"Found {words.count(current.counts.total(), 'photo')} in {words.count(len(classes), 'class', 'classes')}."
+        )
+        st.dataframe(
+            {"Class": classes, "Photos": [current.counts[name] for name in classes]}, hide_index=True, width=420
+        )

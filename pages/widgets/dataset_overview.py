@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from core.datasets import record
+from core.datasets import edits, record
 from core.datasets.dataset import Dataset
 from core.datasets.layouts import PARTS, TEST, VALIDATION
 from core.datasets.split import Plan
-from pages.widgets import current_dataset, pictures
+from pages.widgets import current_dataset
+from pages.widgets.tick_gallery import class_box, tick_gallery
 
 PART_HELP = {
     "train": ("Training", "The model learns from these."),
@@ -33,9 +34,7 @@ def split_row(dataset: Dataset) -> None:
                 "A part that came in a folder of its own is kept as it is."
             )
             if st.form_submit_button("Apply"):
-                record.set_plan(dataset.root, Plan(validation / 100, test / 100, seed))
-                current_dataset.refresh(dataset.root)
-                st.rerun()
+                current_dataset.edit(record.set_plan, dataset.root, Plan(validation / 100, test / 100, seed))
 
 
 def classes_and_gallery(dataset: Dataset) -> None:
@@ -51,12 +50,19 @@ def classes_and_gallery(dataset: Dataset) -> None:
                 "all": st.column_config.ProgressColumn("Photos", format="%d", max_value=int(counts["all"].max())),
                 **{part: title for part, (title, _) in PART_HELP.items()},
             },
-            height=min(36 * len(counts) + 38, 560),
+            height="content" if len(counts) < 15 else 520,
             on_select="rerun",
             selection_mode="single-row",
             key=f"classes-{hash(tuple(dataset.classes))}",
         ).selection.rows
-        st.caption("Tick a class to see only its photos.")
+        if chosen:
+            old = dataset.classes[chosen[0]]
+            if new := class_box(
+                [n for n in dataset.classes if n != old], "Rename, or merge into…", f"rename-{id(dataset)}-{chosen}"
+            ):
+                current_dataset.edit(edits.rename, dataset.root, old, new)
+        else:
+            st.caption("Tick a class to see only its photos, or to rename or merge it.")
     examples = dataset.examples
     if chosen:
         shown = examples[examples["label"] == dataset.classes[chosen[0]]]
@@ -65,4 +71,4 @@ def classes_and_gallery(dataset: Dataset) -> None:
         shown = examples.iloc[examples.groupby("label").cumcount().argsort(kind="stable")]
         captions = shown["label"]
     with right:
-        pictures.gallery(shown, captions, f"gallery-{chosen}", width=135, size=20)
+        tick_gallery(dataset, shown, captions, f"gallery-{chosen}")

@@ -4,8 +4,6 @@ import streamlit as st
 
 from core import words
 from core.datasets import builtin
-from core.datasets.listing import Entry
-from core.files import File
 from core.models.model import Model
 from core.networks.published import DETR, NETWORKS
 from core.recognition import readiness
@@ -19,7 +17,13 @@ def first_visit(model: Model) -> None:
         for file in builtin.samples():
             with st.container(gap="xsmall"):
                 st.image(file.read(), width="stretch", alt="A drawing of an aircraft")
-                st.button("Identify this", key=f"sample-{file.name}", width="stretch", on_click=_use, args=(file,))
+                st.button(
+                    "Identify this",
+                    key=f"sample-{file.name}",
+                    width="stretch",
+                    on_click=photo_inputs.use_file,
+                    args=(file, file.name),
+                )
     with st.container(horizontal=True, vertical_alignment="center"):
         if builtin.practice_spares().exists():
             st.button("Try the 20 spare practice drawings", icon=":material/draw:", on_click=photo_inputs.use_spares)
@@ -27,10 +31,6 @@ def first_visit(model: Model) -> None:
     if size := readiness.bytes_to_download([*model.extractors, *[DETR] * model.card.knows_aircraft]):
         st.caption(f"The first answer downloads {words.size(size)}, once. Your photos never leave this computer.")
     _fetch_everything()
-
-
-def _use(file: File) -> None:
-    photo_inputs.given().uploads[file.name] = Entry(file, "sample")
 
 
 def _fetch_everything() -> None:

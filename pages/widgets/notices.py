@@ -1,7 +1,7 @@
 """Messages and progress. Streamlit reads nearly every label as Markdown, so users' text goes through `plain`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
@@ -40,7 +40,7 @@ def progress(message: str, done: float, total: float) -> None:
     st.progress(min(done / total, 1.0) if total else 0.0, plain(message) + amount)
 
 
-def finished(task: Task[Any], patience: float = 0.3) -> bool:
+def finished(task: Task[Any], patience: float = 0.3, meanwhile: Callable[[], None] = lambda: None) -> bool:
     """Whether a task has ended. Until it has, show its progress; when it does, run the page again."""
 
     @st.fragment(run_every=REFRESH)
@@ -48,6 +48,7 @@ def finished(task: Task[Any], patience: float = 0.3) -> bool:
         if task.ended():
             st.rerun()
         progress(*task.progress)
+        meanwhile()
 
     if task.ended(within=patience):
         return True

@@ -1,17 +1,24 @@
 """One photo, close up: its aircraft, the top five, and why."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
+import pandas as pd
 import streamlit as st
 from PIL import Image
 
 from core import photos
 from core.files import File, FileError
+from core.models.card import Card
 from core.models.model import Model
 from core.models.ready_made import full_name
-from core.recognition import explain, markup
-from core.recognition.answer import Answer
+from core.progress import quietly
+from core.recognition import explain, markup, readiness
+from core.recognition.answer import Answer, Guess
 from pages.widgets import notices, pictures
 from pages.widgets.notices import plain
 
+Made = TypeVar("Made")
 VERDICTS = {
     "sure": ":green-badge[:material/check_circle: Sure]",
     "unsure": ":orange-badge[:material/help: Unsure]",
@@ -19,50 +26,56 @@ VERDICTS = {
 }
 
 
-def photo_detail(model: Model, file: File, answer: Answer) -> None:
+def verdict_line(card: Card, guess: Guess) -> None:
+    if guess.verdict == "unfamiliar":
+        st.markdown(f"**Not like anything I was taught** {VERDICTS[guess.verdict]}")
+    else:
+        st.markdown(f"**{plain(guess.predicted)}** {VERDICTS[guess.verdict]} {plain(full_name(card, guess.predicted))}")
+
+
+def photo_detail(model: Model, file: File, answer: Answer) -> int:
+    """Returns which of its aircraft the user is looking at."""
     st.text(file.name)
+    place, chosen = st.empty(), 0
     if not answer.guess:
         notices.error(answer.error)
-        return
-    try:
-        photo = photos.decode(file, 600)
-    except FileError as problem:
-        notices.error(problem)
-        return
-    picture, chosen = st.empty(), 0
+        return chosen
     if len(answer.aircraft) > 1:
         numbers = range(len(answer.aircraft))
         chosen = st.pills(
             "Aircraft", numbers, default=0, required=True, format_func=lambda n: str(n + 1), key=f"of-{answer.digest}"
         )
-    picture.image(
-        photos.jpeg(markup.with_boxes(photo, answer.aircraft, chosen), markup.WIDTH), alt=file.name, width="stretch"
-    )
-
     guess = answer.aircraft[chosen].guess if answer.aircraft else answer.guess
-    if guess.verdict == "unfamiliar":
-        st.markdown(f"**Not like anything I was taught** {VERDICTS[guess.verdict]}")
-    else:
-        st.markdown(
-            f"**{plain(guess.predicted)}** {VERDICTS[guess.verdict]} {plain(full_name(model.card, guess.predicted))}"
-        )
+    verdict_line(model.card, guess)
     pictures.shares(guess.top)
-    if st.toggle("Show why it says so", key="why"):
-        _why(
-            model,
-            photos.cut_out(file, answer.aircraft[chosen].box if answer.aircraft else None),
-            f"{answer.digest} {chosen} {answer.provisional}",
+    try:
+        boxed = _kept(
+            "boxed", (answer, chosen), lambda: markup.with_boxes(photos.decode(file, 600), answer.aircraft, chosen)
         )
+        place.image(boxed, alt=file.name, width="stretch")
+        if st.toggle("Show why it says so", key="why"):
+            box = None if answer.is_whole else answer.aircraft[chosen].box
+            with st.spinner("Hiding each part in turn…"):
+                heated, similar = _kept(
+                    "why", (model.card.id, answer.digest, box), lambda: _why(model, photos.cut_out(file, box))
+                )
+            st.image(heated, "Hiding the bright parts changes its mind most.", width="stretch", alt="Heat map")
+            if len(similar):
+                st.caption("The most similar training photos")
+                pictures.tiles(zip(pictures.thumbnails(similar), similar["label"], strict=True), width=90)
+    except FileError as problem:
+        notices.error(problem)
+    return chosen
 
 
-def _why(model: Model, image: Image.Image, key: str) -> None:
-    key = f"{model.card.id} {key}"
-    if st.session_state.get("why.key") != key:
-        with st.spinner("Hiding each part in turn…"):
-            heated = photos.jpeg(markup.with_heat(image, explain.heat_map(model, image)), markup.WIDTH)
-            st.session_state.update({"why.key": key, "why.found": (heated, explain.similar_photos(model, image))})
-    heated, similar = st.session_state["why.found"]
-    st.image(heated, "Hiding the bright parts changes its mind most.", width="stretch", alt="Heat map")
-    if len(similar):
-        st.caption("The most similar training photos")
-        pictures.tiles(zip(pictures.thumbnails(similar), similar["label"], strict=True), width=90)
+def _kept(name: str, about: object, make: Callable[[], Made]) -> Made:
+    """The table refreshes twice a second while it fills, and these pictures are slow to make."""
+    held = st.session_state.get(f"kept-{name}")
+    if not held or held[0] != about:
+        held = st.session_state[f"kept-{name}"] = about, make()
+    return held[1]
+
+
+def _why(model: Model, image: Image.Image) -> tuple[bytes, pd.DataFrame]:
+    readiness.make_ready(model.extractors, quietly)  # the answer may have been kept from before the cache was emptied
+    return markup.with_heat(image, explain.heat_map(model, image)), explain.similar_photos(model, image)

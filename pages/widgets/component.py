@@ -1,0 +1,22 @@
+"""Small browser components, each a script beside this file."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+
+def mount(name: str, **options: Any) -> Any:
+    """They share the page's style sheet and Streamlit's theme variables."""
+    # Registered at each use, because a registration lasts only as long as the server's runtime, which tests renew.
+    return st.components.v2.component(name, js=_script(name), isolate_styles=False)(**options)
+
+
+def ignore() -> None:
+    """A component reports only the values that it has a callback for."""
+
+
+@cache
+def _script(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
