@@ -64,7 +64,7 @@ def _bumps(x: np.ndarray) -> np.ndarray:
     """Broad ones, which are learned first, and faint narrow ones, which can chase noise."""
     broad = np.exp(-(((x[:, None] - np.linspace(0, 1, 6)) / 0.2) ** 2))
     narrow = np.exp(-(((x[:, None] - np.linspace(0, 1, BUMPS - 6)) / 0.05) ** 2))
-    return np.hstack([broad, 0.15 * narrow])
+    return np.hstack([broad, 0.4 * narrow])
 
 
 def early_stop(validation_losses: np.ndarray, patience: int) -> tuple[int, int]:

@@ -84,3 +84,9 @@ def journey(pixels: np.ndarray, model: Model | None) -> Journey:
 def liveliest(stage: np.ndarray, count: int) -> list[int]:
     """The maps that vary most from place to place, in the network's own order."""
     return sorted(np.argsort(-stage.std(axis=(0, 1)))[:count].tolist())
+
+
+def activity(stage: np.ndarray) -> np.ndarray:
+    """All of a stage's maps in one: how far each place is from the usual."""
+    distance = np.abs(stage - np.median(stage, axis=(0, 1))).mean(axis=2)
+    return np.asarray(distance - distance.min())

@@ -30,3 +30,15 @@ def filter_strip(kernel: np.ndarray) -> np.ndarray:
     """A first layer's kernel (rows, columns, RGB, filters) as coloured squares side by side. Zero is mid grey."""
     scaled = kernel / (np.abs(kernel).max(axis=(0, 1, 2)) + 1e-12)
     return np.hstack(list(127.5 + 127.5 * np.moveaxis(scaled, -1, 0)))
+
+
+def folded(vector: np.ndarray) -> np.ndarray:
+    """A long list of numbers in rows, as nearly square as it divides."""
+    rows = max(count for count in range(1, int(len(vector) ** 0.5) + 1) if len(vector) % count == 0)
+    return vector.reshape(rows, -1)
+
+
+def contours(heights: np.ndarray, bands: int = 14) -> np.ndarray:
+    """A landscape in bands, darkest where it is lowest."""
+    level = np.floor(bands * np.sqrt((heights - heights.min()) / np.ptp(heights))) / bands
+    return ramp(level, (0, 0.5, 1), (ZERO, ABOVE, PEAK))

@@ -24,7 +24,7 @@ class Maps:
     matched: np.ndarray  # 7 x 7
     rectified: np.ndarray
     pooled: np.ndarray  # 4 x 4
-    stacked: np.ndarray  # 2 x 2, after the same three steps again
+    stacked: np.ndarray  # 2 x 2, from a second pooling layer on top of the first
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def read(drawing: np.ndarray) -> Reading:
     return Reading(maps, scores, softmax(scores))
 
 
-def match(grid: np.ndarray, kernel: np.ndarray, padding: int = 0) -> np.ndarray:
+def match(grid: np.ndarray, kernel: np.ndarray) -> np.ndarray:
     """The mean of the products, so that 1 is a perfect match."""
-    return sliding.convolve(grid, kernel / kernel.size, padding=padding)
+    return sliding.convolve(grid, kernel / kernel.size)
 
 
 def pool(grid: np.ndarray) -> np.ndarray:
@@ -95,7 +95,7 @@ def _maps(drawing: np.ndarray) -> list[Maps]:
     def through(kernel: np.ndarray) -> Maps:
         matched = match(drawing, kernel)
         pooled = pool(relu(matched))
-        return Maps(matched, relu(matched), pooled, pool(relu(match(pooled, kernel, padding=1))))
+        return Maps(matched, relu(matched), pooled, pool(pooled))
 
     return [through(kernel) for kernel in FILTERS]
 

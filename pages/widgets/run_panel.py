@@ -5,6 +5,7 @@ import streamlit as st
 from core import jobs, words
 from core.models import library
 from core.training.start import Order, history, planned_epochs
+from pages.lessons.small_cnn import changing_filters
 from pages.widgets import notices
 from pages.widgets.curves import curves
 from pages.widgets.notices import plain
@@ -27,6 +28,7 @@ def run_panel(job: jobs.Job | None) -> None:
                 _done(status.result)
             else:
                 _failed(job, status)
+        changing_filters(status)
         curves(history(status), planned_epochs(status), key=job.id if job else "empty")
 
     panel()

@@ -1,0 +1,106 @@
+"""Inside a real network."""
+
+import numpy as np
+import streamlit as st
+
+from core import words
+from core.lessons import inside, painting
+from core.lessons.inside import Journey
+from core.models import library
+from core.networks.published import EFFICIENTNET, Network
+from core.networks.weights import weights_file
+from core.tasks import Task
+from pages.lessons import figures
+from pages.lessons.board import Frame, board
+from pages.lessons.figures import panel
+from pages.lessons.lesson import explain, layout
+from pages.lessons.small_cnn import train_small_cnn
+from pages.widgets import notices
+
+ACROSS, MAPS = 8, 24
+
+
+def draw(photo: np.ndarray) -> None:
+    stage, side = layout()
+    names = {card.id: card.name for card in inside.convolutional_models()} | {"": f"{EFFICIENTNET.title}, pretrained"}
+    model_id = side.selectbox("Network", names, format_func=names.__getitem__) or None
+    with stage:
+        if _opened(model_id):
+            journey = inside.journey(photo, library.load(model_id) if model_id else None)
+            stops = _stops(journey)
+            strip = "".join(
+                f'<div data-frame="{index}">{figures.picture(small, "")}{frame.label}</div>'
+                for index, (small, frame) in enumerate(stops)
+            )
+            html = f'<div class="stops">{strip}</div>{figures.slot("sum", "sum")}{figures.slot("detail", "detail")}'
+            board("inside", html, [frame for _, frame in stops], start=1, seconds=15)
+    explain(
+        side,
+        "A real network is the same few steps, stacked deep. Point along the row: the maps get smaller and more "
+        "numerous, and go from edges to parts to whole things. Nobody chose these filters: they were learned.",
+        r"\text{photo} \to \text{feature maps} \to \dots \to \text{one number a map} \to \text{scores} \to "
+        r"\text{softmax}",
+        "Shapes are height × width × maps. Each map is scaled to its own brightest part: blue is above zero and orange "
+        "below. The pretrained network chooses among ImageNet's 1,000 everyday things, so it knows “warplane” but no "
+        "types of aircraft.",
+    )
+    with side:
+        train_small_cnn()
+    with st.card("How the Standard recipe differs"):
+        st.markdown(
+            "Its two networks, SigLIP 2 and DINOv2, are **vision transformers**. They cut the photo into small "
+            "**patches** (14 × 14 of them for SigLIP, 16 × 16 for DINOv2) and turn each into a list of numbers, which "
+            "is their only convolution. Then, in each of twelve layers, every patch weighs up all the others and takes "
+            "in what it finds useful. That is **attention**: the nose can consult the tail at once, where a kernel "
+            "sees only its neighbours. Both were trained on over a hundred million pictures and stay frozen here, so "
+            "your photos teach only the last dense layer."
+        )
+
+
+def _opened(model_id: str | None) -> bool:
+    network, key = inside.network_of(model_id), f"opening-{model_id}"
+    if inside.is_open(network):
+        st.session_state.pop(key, None)
+        return True
+    if key not in st.session_state:
+        if isinstance(network, Network) and not weights_file(network).exists():
+            st.markdown(f"This lesson needs {network.title}, a download of {words.size(network.size)}, once only.")
+            if not st.button("Download it", type="primary", icon=":material/download:"):
+                return False
+        st.session_state[key] = Task(lambda show: inside.open_up(model_id, show))
+    task = st.session_state[key]
+    if notices.finished(task) and task.error:
+        notices.error(task.error)
+        st.button("Retry", icon=":material/refresh:", on_click=st.session_state.pop, args=(key, None))
+    return inside.is_open(network)
+
+
+def _stops(journey: Journey) -> list[tuple[np.ndarray, Frame]]:
+    """For each stop on the way, a small picture and its frame."""
+    width, *_, count = journey.filters.shape
+    filters = figures.filter_tiles(painting.png_url(painting.filter_strip(journey.filters)), count, ACROSS)
+    first = figures.row(
+        panel("", figures.picture(journey.seen, "The photo"), most=20, narrow=100),
+        panel("", filters, share=1.6, narrow=100),
+    )
+    said = f"The photo as it gets it, and the <b>{count}</b> filters of its first layer, each {width} × {width} × 3"
+    stops = [(journey.seen, Frame(_shape(journey.seen), {"sum": said, "detail": first}))]
+    for number, stage in enumerate(journey.stages, 1):
+        maps = [painting.glowing(stage[..., index]) for index in inside.liveliest(stage, MAPS)]
+        tiles = "".join(f'<img src="{painting.png_url(one)}" alt="">' for one in maps)
+        said = f"Stage {number}: the {len(maps)} liveliest of its <b>{stage.shape[2]:,}</b> feature maps"
+        detail = f'<div class="tiles" style="--across:{ACROSS}">{tiles}</div>'
+        overview = painting.glowing(inside.activity(stage))
+        stops.append((overview, Frame(_shape(stage), {"sum": said, "detail": detail})))
+    vector = painting.glowing(painting.folded(journey.vector))
+    last = figures.row(
+        panel("The pooled vector", figures.picture(vector, "The pooled vector"), most=18, narrow=100),
+        "→",
+        panel(f"The likeliest of {journey.classes:,} classes", figures.share_bars(journey.top), share=1.4, narrow=100),
+    )
+    said = f"Each map's {journey.pooling} value makes <b>{len(journey.vector):,}</b> numbers, which the head scores"
+    return [*stops, (vector, Frame("Scores", {"sum": said, "detail": last}))]
+
+
+def _shape(array: np.ndarray) -> str:
+    return "×".join(map(str, array.shape))

@@ -1,0 +1,48 @@
+"""The photo that the lessons work on."""
+
+from functools import lru_cache
+
+import numpy as np
+import streamlit as st
+
+from core import photos
+from core.datasets import builtin
+from core.files import File, FileError
+from core.networks.published import SIDE
+from pages.lessons.board import put
+from pages.widgets import notices, photo_inputs
+
+MOST = 30  # of the photos given to Identify
+
+
+@lru_cache(maxsize=8)
+def square(file: File) -> np.ndarray:
+    return photos.squash(photos.decode(file).image, SIDE)
+
+
+def photo_choice() -> np.ndarray:
+    """What a network would see of the user's photo, or of a drawing until they give one."""
+    own = [*st.session_state.get("learn_photos", []), *(entry.file for entry in photo_inputs.given().entries[:MOST])]
+    files = [*own, *builtin.samples()]
+    with st.popover("Change the photo" if own else "Use your own photo", icon=":material/add_photo_alternate:"):
+        st.file_uploader("A photo of your own", key="learn_upload", on_change=_take_upload)
+        places = {f"{file.name} ({place + 1})": file for place, file in enumerate(files)}
+        chosen = st.selectbox(
+            "Or choose one",
+            places,
+            key=f"learn_photo-{hash(tuple(own))}",
+            persist_state="session",
+            on_change=put,
+            args=("spot", None),
+        )
+    try:
+        return square(places[chosen])
+    except FileError as problem:
+        notices.error(f"{places[chosen].name}: {problem} A drawing stands in for it.")
+        return square(builtin.samples()[0])
+
+
+def _take_upload() -> None:
+    upload = st.session_state["learn_upload"]
+    st.session_state["learn_photos"] = [File(upload.name, upload.getvalue())] if upload else []
+    put("spot", None)
