@@ -38,6 +38,8 @@ def estimate(dataset: Dataset, settings: Settings) -> Estimate:
     seconds = pace(recipe.key) * (
         sum(len(features.unread(ids, network)) * network.seconds_per_photo for network in recipe.frozen)
         + settings.epochs * taught * recipe.seconds_per_step_photo
+        + len(ids) * recipe.seconds_per_photo
+        + float(dataset.examples["width"] @ dataset.examples["height"]) / 1e6 * recipe.seconds_per_megapixel
         + len(readiness.missing(recipe.frozen)) * SECONDS_TO_CONVERT
         + recipe.seconds_fixed
     )

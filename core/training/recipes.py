@@ -18,6 +18,8 @@ class Recipe:
     starts_from: tuple[Network, ...] = ()  # networks whose weights it goes on training
     # Costs on the reference computer of `core.training.estimate`:
     seconds_per_step_photo: float = 0.00002  # one photo, in one epoch
+    seconds_per_photo: float = 0  # to read one, where no frozen network's cost covers that
+    seconds_per_megapixel: float = 0  # on top of that
     seconds_fixed: float = 6
     bytes_fixed: float = 1.4e9
     bytes_per_batch_photo: float = 0
@@ -63,13 +65,15 @@ CLASSIC = Recipe(
     bytes_per_batch_photo=0.28e9,
 )
 SMALL_CNN = Recipe(
-    Settings("small-cnn", epochs=30, batch_size=64, learning_rate=0.006),
+    Settings("small-cnn", epochs=25, batch_size=64, learning_rate=0.006),
     title="Small CNN",
     summary="Learns from nothing, to show how that goes. Far less accurate.",
     method="Five blocks of convolution, ReLU and pooling, then a fully connected layer and softmax. It starts from "
     "random numbers, and sees each photo at 32 × 32 pixels.",
     learn="core.training.small_cnn:learn",
     seconds_per_step_photo=0.0006,
+    seconds_per_photo=0.002,
+    seconds_per_megapixel=0.006,
     seconds_fixed=12,
     bytes_fixed=1.0e9,
 )
