@@ -39,8 +39,8 @@ def uses() -> list[Use]:
         ),
         Use(
             "Datasets and run logs",
-            "Built-in sets, and each dataset's split. Your own photos stay where you keep them.",
-            (home("built-in"), home("datasets"), home("jobs")),
+            "Built-in sets, photos that you added in the app, and each dataset's split and changes.",
+            (home("built-in"), home("own"), home("datasets"), home("jobs")),
             can_be_freed=False,
         ),
     ]

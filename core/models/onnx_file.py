@@ -28,8 +28,10 @@ def write_onnx(model: keras.Model, file: Path) -> None:
     inputs = [tf.TensorSpec(model.input_shape, name="pixels")]
     inputs += [tf.TensorSpec(weight.shape, name=name) for name, weight in large.items()]
     converted, _ = tf2onnx.convert.from_function(answer, inputs, OPSET)
-    for stand_in in [one for one in converted.graph.input if one.name in large]:
-        converted.graph.initializer.append(onnx.numpy_helper.from_array(large[stand_in.name].numpy(), stand_in.name))
+    # Constants that a layer keeps outside its weights, as Normalization does, have become inputs too.
+    values = large | {inside.name: value for value, inside in answer.get_concrete_function(*inputs).graph.captures}
+    for stand_in in [one for one in converted.graph.input if one.name != "pixels"]:
+        converted.graph.initializer.append(onnx.numpy_helper.from_array(values[stand_in.name].numpy(), stand_in.name))
         converted.graph.input.remove(stand_in)
     onnx.save(converted, file, "protobuf")
     onnx.checker.check_model(file)  # the converter only logs an operation that it does not know

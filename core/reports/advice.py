@@ -79,9 +79,12 @@ def _weak_classes(results: Results) -> Advice | None:
     """Those that miss at least twice, so that one odd photo names no class."""
     bar = results.score.share - WEAK_BY
     weak = [i for i, score in results.by_class.items() if score.share < bar and score.photos - score.right > 1][:4]
-    if not weak:
-        return None
     names, usual = results.card.classes, int(np.median(results.taught))
+    if not weak:
+        index, score = next(iter(results.by_class.items()))
+        if results.score.share >= GOOD_ENOUGH or score.share < bar:
+            return None
+        return Advice("No class lags far behind.", f"The weakest is {names[index]}, where it was right on {score}.")
     reason = f"It was right on {words.listed(f'{results.by_class[i]} for {names[i]}' for i in weak)}."
     if scarce := [i for i in weak if results.taught[i] < usual / 2]:
         had = words.listed(f"{results.taught[i]:,} of {names[i]}" for i in scarce)

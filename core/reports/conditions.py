@@ -70,8 +70,8 @@ CONDITIONS = (
     Condition("vapour", "Vapour or haze", "Add photos with vapour, smoke or mist.", vapour),
     Condition("blur", "Blur", "Use sharp photos, or add blurred ones to learn from.", blur),
     Condition("dark", "Low light", "Add photos from dusk and night.", low_light),
-    Condition("far", "Small and far away", "Crop closely before you ask, or add distant photos.", far_away),
-    Condition("tilt", "Tilted", "Add photos at steep angles.", tilt),
+    Condition("far", "Small far subject", "Crop closely before you ask, or add distant photos.", far_away),
+    Condition("tilt", "Tilt", "Add photos at steep angles.", tilt),
 )
 
 

@@ -4,7 +4,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from math import comb
 
 import numpy as np
 from PIL import Image
@@ -104,14 +103,15 @@ def trips(card: Card) -> list[Trip]:
 
 def summary(found: list[Trip]) -> str:
     if clear := [trip.condition.title.lower() for trip in found if trip.is_clear]:
-        return f"What trips it up, worst first: {'; '.join(clear)}."
+        return f"What trips it up, worst first: {words.listed(clear, len(clear))}."
     return f"Nothing here clearly trips it up, going by {words.count(found[0].score.photos, 'test photo')}."
 
 
 def sign_test(one_way: int, other_way: int) -> float:
     """How often chance would split the changed answers at least this unevenly (McNemar's exact test)."""
-    changed = one_way + other_way
-    return float(min(1, 2 * sum(comb(changed, k) for k in range(min(one_way, other_way) + 1)) / 2**changed))
+    from scipy.special import bdtr
+
+    return float(min(1, 2 * bdtr(min(one_way, other_way), one_way + other_way, 0.5)))
 
 
 def _image(source: File, digest: str, box: Box | None) -> Image.Image:
