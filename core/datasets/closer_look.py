@@ -14,7 +14,6 @@ from core.datasets.dataset import Dataset, open_dataset
 from core.datasets.layouts import TEST
 from core.datasets.split import Plan
 from core.errors import UserError
-from core.models import ready_made
 from core.models.head import softmax
 from core.recognition import features, readiness
 from core.training import linear
@@ -66,21 +65,14 @@ def look_job(request: dict[str, Any], reporter: jobs.Reporter) -> None:
 
     show("Drawing the map", 0, 0)
     places = similarity.places(vectors)
-    table = pd.DataFrame(places, columns=PLACE).assign(id=photos["id"], strangeness=_strangeness(photos, vectors))
+    table = pd.DataFrame(places, columns=PLACE).assign(
+        id=photos["id"], strangeness=similarity.remoteness(vectors, photos["label"].to_numpy())
+    )
     table[["x", "y"]] = similarity.flatten(places)
     show("Checking the labels", 0, 0)
     table = table.join(_doubts(photos, vectors, dataset.classes))
     with workspace.atomic(_file(dataset.root)) as draft:
         table.drop_duplicates("id").to_parquet(draft)
-
-
-def _strangeness(photos: pd.DataFrame, vectors: np.ndarray) -> np.ndarray:
-    """1 or more for a photo that may not belong."""
-    strangeness = similarity.remoteness(vectors, photos["look"].to_numpy())
-    # Cabins and seat maps keep each other company, but among aircraft we can simply ask.
-    if ready_made.are_aircraft([], [STANDARD.frozen[0].key], vectors):
-        strangeness = np.where(ready_made.show_aircraft(vectors), strangeness, np.maximum(strangeness, 1))
-    return strangeness
 
 
 def _doubts(photos: pd.DataFrame, vectors: np.ndarray, classes: list[str]) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from core.errors import UserError
 THIN = 15  # photos in a class
 LOPSIDED = 5  # times as many photos in the largest class
 TINY = 48  # pixels on the longer side
-BLURRY = 0.16  # sharpness
+BLURRY = 0.3  # sharpness
 BLANK = 12  # levels of contrast
 SUSPECT = 0.5  # doubt
 STRANGE = 1.0  # strangeness

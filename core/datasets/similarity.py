@@ -6,8 +6,8 @@ from core.models.head import unit
 
 AXES = 24
 LANDMARKS = 2000
-NEIGHBOURS = 5
-USUAL_SPREADS = 5  # how much lonelier than usual a photo must be to stand out
+TYPICAL_OF = 5  # photos, the fewest that have a typical one
+USUAL_SPREADS = 3.8  # how much further out than usual a photo must be to stand out
 
 
 def places(vectors: np.ndarray) -> np.ndarray:
@@ -37,17 +37,20 @@ def flatten(points: np.ndarray) -> np.ndarray:
     return placed
 
 
-def remoteness(vectors: np.ndarray, looks: np.ndarray) -> np.ndarray:
-    """How far each photo is from its nearest others, where 0 is usual and 1 stands out. Copies are no company."""
-    marks = _landmarks(len(vectors))
-    others, count = unit(vectors[marks].astype(np.float32)), min(NEIGHBOURS, len(marks) - 1)
-    near = []
-    for part, own in zip(_pieces(vectors), _pieces(looks), strict=True):
-        likeness = np.where(own[:, None] == looks[marks], 0, unit(part.astype(np.float32)) @ others.T)
-        near.append(np.partition(likeness, -count, axis=1)[:, -count:].mean(axis=1))
-    closeness = np.concatenate(near)
+def remoteness(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """How far each photo is from the typical photo of any class, where 0 is usual and 1 stands out.
+
+    Nearest neighbours would miss the commonest strays, such as cabins, because those keep each other company.
+    """
+    names, sizes = np.unique(labels, return_counts=True)
+    members = [np.flatnonzero(labels == name)[:LANDMARKS] for name in names[sizes >= TYPICAL_OF]]
+    centres = unit(
+        np.stack([np.median(vectors[rows].astype(np.float32), axis=0) for rows in [*members, _landmarks(len(vectors))]])
+    )
+    closeness = np.concatenate([(unit(part.astype(np.float32)) @ centres.T).max(axis=1) for part in _pieces(vectors)])
     usual = np.median(closeness)
-    spread = max(1.48 * np.median(np.abs(closeness - usual)), 0.02)  # a standard deviation that oddities cannot sway
+    # A standard deviation that strays can hardly sway, kept within what clean sets of photos show.
+    spread = np.clip(1.48 * np.median(np.abs(closeness - usual)), 0.02, 0.04)
     return np.asarray((usual - closeness) / (USUAL_SPREADS * spread))
 
 

@@ -43,11 +43,6 @@ def full_name(card: Card, class_name: str) -> str:
 def are_aircraft(classes: list[str], networks: list[str], features: np.ndarray) -> bool:
     """Whether a dataset is of aircraft: by its photos' `features` where SigLIP saw them, or else by its class names."""
     if networks[:1] == [SIGLIP.key] and len(features) and features.shape[1] >= catalogue.text_vectors().types.shape[1]:
-        return bool(show_aircraft(features).mean() >= 0.7)
+        memory, sample = ready_made().memory, features[:: len(features) // 200 + 1]
+        return bool(np.mean([memory.familiarity(vector) >= FAMILIAR for vector in sample]) >= 0.7)
     return sum(catalogue.match(name) is not None for name in classes) > 0.6 * len(classes)
-
-
-def show_aircraft(features: np.ndarray) -> np.ndarray:
-    """For each photo, whether it is of an aircraft. The features start with SigLIP's."""
-    memory = ready_made().memory
-    return np.array([memory.familiarity(vector.astype(np.float32)) >= FAMILIAR for vector in features])
