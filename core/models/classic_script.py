@@ -25,8 +25,8 @@ ONLY = (
 
 
 def rebuilt(saved: list[Layer]) -> tuple[list[np.ndarray], Head]:
-    """The network's weights in Keras's order, and the head."""
-    network, top = efficientnet.stock(ARCHITECTURE), classic_head(class_count(saved))
+    """The network's weights in the order of `efficientnet.stock`, and the head."""
+    network, top = efficientnet.untrained(ARCHITECTURE, like_timm=False), classic_head(class_count(saved))
     top.build(network.outputs[0].shape)
     ours = [layer for layer in (*network.layers, *top.layers) if type(layer).__name__ not in NO_EFFECT]
     try:
@@ -41,7 +41,8 @@ def rebuilt(saved: list[Layer]) -> tuple[list[np.ndarray], Head]:
         raise UserError(keras_files.DAMAGED) from error
     if not all(np.isfinite(array).all() for array in (*network.get_weights(), *top.get_weights())):
         raise UserError("Some of this model's weights are not numbers, so its training went wrong. Train it again.")
-    return network.get_weights(), folded(top)
+    mean, variance, _count, *rest = network.get_weights()
+    return [mean, variance, *rest], folded(top)
 
 
 def class_count(saved: list[Layer]) -> int:

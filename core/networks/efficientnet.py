@@ -27,8 +27,17 @@ def untrained(name: str, like_timm: bool = True) -> keras.Model:
 
 
 def stock(name: str) -> keras.Model:
-    """As Keras builds it, for the weights that the classic script saves."""
-    return untrained(name, like_timm=False)
+    """As Keras builds it, for the weights that the classic script saves, but for the layer that normalises the input.
+
+    That one ignores a mean and variance that are set after it was built. Batch normalisation does the same sum.
+    """
+
+    def copy(layer: layers.Layer) -> layers.Layer:
+        if isinstance(layer, layers.Normalization):
+            return layers.BatchNormalization(epsilon=1e-9, center=False, scale=False, name="input_bn")
+        return type(layer).from_config(layer.get_config())
+
+    return keras.models.clone_model(untrained(name, like_timm=False), clone_function=copy)
 
 
 def _like_timm(layer: layers.Layer) -> layers.Layer:

@@ -1,0 +1,118 @@
+"""Keeping models, and the Results and Models pages."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.results import made_up_model, random_answers
+from core import jobs, workspace
+from core.errors import UserError
+from core.models import disk, library, retraining
+from core.progress import quietly
+from core.recognition.answer import guess_image
+from tests.pictures import scene
+
+PAGES = Path(__file__).parent.parent / "pages"
+ODD = "a_*b*_[c](d) <b>"
+
+
+def page(name, **state):
+    test = AppTest.from_string("import app; app.main()", default_timeout=60)
+    for key, value in state.items():
+        test.session_state[key] = value
+    test.switch_page(str(PAGES / f"{name}.py")).run()
+    assert not test.exception
+    return test
+
+
+def twin(model):
+    shutil.copytree(library.folder(model.card.id), library.folder("twin"))
+    library.rename("twin", "twin")
+
+
+def test_rename(model):
+    twin(model)
+    library.rename(model.card.id, f"  {ODD} ")
+    assert library.find(ODD).id == model.card.id
+    for name, reason in (("TWIN", "already"), (" ", "1 to 80"), ("x" * 81, "1 to 80")):
+        with pytest.raises(UserError, match=reason):
+            library.rename(model.card.id, name)
+
+
+def test_delete_takes_its_exports_and_leaves_the_photos(model, colours):
+    twin(model)
+    library.exports(model.card.id).mkdir()
+    library.delete(model.card.id)
+    library.delete(model.card.id)  # from a second tab
+    assert [card.name for card in library.cards()] == ["twin"]
+    assert not list(workspace.home().rglob(f"*{model.card.id}"))
+    assert len(list(colours.glob("*/*"))) == 60
+
+
+def test_freeing_space_leaves_models_working(model, monkeypatch):
+    (read,) = (use for use in disk.uses() if use.folders == (workspace.home("read"),))
+    assert read.size > 0
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs.Job, "is_running", lambda job: True)
+        with pytest.raises(UserError, match="at work"):
+            disk.free(read)
+    disk.free(read)
+    disk.free(disk.uses()[0])
+    assert read.size == 0
+    assert guess_image(library.load(model.card.id), scene(900)).predicted == "red"
+
+
+def test_train_again_keeps_the_settings_and_the_old_model(model):
+    run = replace(model.card.training, settings=replace(model.card.training.settings, epochs=2, seed=5))
+    again = library.load(retraining.train_again(replace(model.card, training=run), quietly).wait(quietly)).card
+    assert (again.name, again.training.settings, again.training.plan) == ("colours 2", run.settings, run.plan)
+    assert len(library.cards()) == 2
+    with pytest.raises(UserError, match="no longer at"):
+        retraining.train_again(replace(model.card, training=replace(run, dataset=f"{run.dataset} gone")), quietly)
+
+
+@pytest.mark.parametrize("name", ["results", "models"])
+def test_empty_pages_point_to_training(name):
+    assert [button.label for button in page(name).button] == ["Train a model"]
+
+
+def test_results_shows_the_chosen_model_or_else_the_newest(model, colours):
+    other = made_up_model(list("abcd"), *random_answers(4, 50), sorted(colours.glob("red/*")))
+    assert page("results", model=model.card.id).header[0].value == model.card.training.score_sentence
+    test = page("results", model="ready-made")
+    assert test.header[0].value == other.training.score_sentence
+    assert test.selectbox[0].select(model.card.id).run().session_state["model"] == model.card.id
+
+
+def test_in_a_browser(model, colours, browser):
+    classes = [ODD, *(f"Type {n}" for n in range(1, 90))]
+    made_up_model(classes, *random_answers(90, 8000), sorted(colours.glob("*/*")))
+    visit = browser()
+    visit.page.goto("/results")
+    visit.see("All 90").click()
+    visit.page.locator('[data-cell="0,1"]').click()
+    visit.see(f"{ODD} taken for Type 1")
+    assert visit.page.locator(".matrix tbody tr").count() == 90
+
+    visit.page.get_by_role("link", name="Models").click()
+    visit.press("More")
+    visit.see("Delete").click()
+    visit.see("gone for good")
+    assert len(library.cards()) == 2
+    visit.press("Delete for good")
+    visit.page.get_by_text("Made up").first.wait_for(state="detached")
+
+    visit.press("Export")
+    visit.press("Make the file")
+    with visit.page.expect_download() as download:
+        visit.see("Download (").click()
+    visit.page.keyboard.press("Escape")
+    visit.page.get_by_role("tab", name="Import").click()
+    visit.drop([(download.value.suggested_filename, download.value.path().read_bytes())])
+    visit.press("Import this model")
+    visit.see("Imported “colours 2”")
+    visit.page.get_by_role("tab", name="Compare").click()
+    visit.see("are level")
