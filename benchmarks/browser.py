@@ -1,13 +1,14 @@
 """The app on a free port, with a page of Chromium pointed at it. The browser tests use this too."""
 
 import base64
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from playwright.sync_api import Browser, Locator
+from playwright.sync_api import Browser, Locator, Playwright
 
 ROOT = Path(__file__).parent.parent
 PATIENCE = 120_000  # milliseconds
@@ -19,6 +20,15 @@ DROP = """(zone, files) => {
   }
   zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+
+
+def chromium_program() -> str | None:
+    return shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    fake_camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    return playwright.chromium.launch(executable_path=chromium_program(), args=fake_camera)
 
 
 class Visit:
@@ -66,6 +76,14 @@ class Visit:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
+
+    def table(self) -> list[list[str]]:
+        """The rows in view of the first table, from the copy that it keeps for screen readers."""
+        rows = self.page.locator("table[role=grid]").first.locator("tbody tr")
+        return [
+            [cell for cell in row.locator("td").all_text_contents() if not cell.startswith("data:")]
+            for row in rows.all()
+        ]
 
     def drop(self, files: list[tuple[str, bytes]], zone: int = 0) -> None:
         packed = [(name, base64.b64encode(content).decode()) for name, content in files]

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core import jobs
 from core.datasets import builtin, edits, opening
 from pages.widgets import current_dataset, notices
 from pages.widgets.dataset_adding import add_photos
@@ -73,3 +74,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Undo", icon=":material/undo:"):
             current_dataset.edit(edits.undo, dataset.root)
 sections[str(section)][2](dataset)
+if changes and not dataset.untrainable:
+    jobs.warm_up("train")  # whoever fixes labels will want to train again

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import Visit, chromium_program, launch_chromium
 from core import workspace
 from core.datasets.dataset import open_dataset
 from core.models import library
@@ -89,21 +91,15 @@ def model(tiny_networks, trained_workspace):
 
 @pytest.fixture(scope="session")
 def chromium():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
+    if not chromium_program():
         unavailable("needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        fake_camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-        yield playwright.chromium.launch(executable_path=program, args=fake_camera)
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture
 def browser(chromium):
     """Call it, once the networks are chosen, to start the app and get a `Visit`."""
-    from benchmarks.browser import Visit
-
     visits = []
 
     def visit():
