@@ -78,10 +78,12 @@ if scores.open:
                 height="content",
             ):
                 parts.show("bands", found)
-        caption = f"Weakest first. With every class counting the same: {found.balanced_accuracy:.1%}."
+        scrolls = len(found.by_class) >= SCROLL_FROM
+        order = "Weakest first; scroll for the rest" if scrolls else "Weakest first"
+        caption = f"{order}. With every class counting the same: {found.balanced_accuracy:.1%}."
         with (
             right.card("How often it is right, by class", caption=caption),
-            st.container(height=400 if len(found.by_class) >= SCROLL_FROM else "content", border=False),
+            st.container(height=415 if scrolls else "content", border=False),
         ):
             parts.show("classes", found)
         mix_ups(found)

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import h5py
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 from core import cli, photos, workspace
 from core.errors import UserError
@@ -98,6 +99,19 @@ def test_each_way_of_building_and_saving(bring, classic, tmp_path, suffix, neste
     imported = bring(file.rename(tmp_path / "no suffix"))
     features = np.array(convert.build(imported.extractors[0])(PIXELS)[0])
     assert softmax(imported.head.logits(features)) == pytest.approx(np.array(model(PIXELS)), abs=1e-4)
+
+
+@pytest.mark.parametrize(("function", "power"), [("math.multiply", 1), ("math.truediv", -1)])
+def test_keras_2_writes_the_second_scaling_as_an_operation(bring, classic, tmp_path, function, power):
+    classic(nested=False).save(file := tmp_path / "model.h5")
+    before = load_file(bring(file).extractors[0].weights)["0001"]
+    with h5py.File(file, "a") as store:
+        config = json.loads(store.attrs["model_config"])
+        layer = config["config"]["layers"][3]
+        node = ["normalization", 0, 0, {"y": [[[[scale**power for scale in layer["config"]["scale"]]]]]}]
+        layer |= {"class_name": "TFOpLambda", "config": {"function": function}, "inbound_nodes": [node]}
+        store.attrs["model_config"] = json.dumps(config)
+    assert load_file(bring(file).extractors[0].weights)["0001"] == pytest.approx(before)
 
 
 @pytest.mark.parametrize(

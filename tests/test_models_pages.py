@@ -1,7 +1,7 @@
 """Keeping models, and the Results and Models pages."""
 
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -85,6 +85,13 @@ def test_results_shows_the_chosen_model_or_else_the_newest(model, colours):
     test = page("results", model="ready-made")
     assert test.header[0].value == other.training.score_sentence
     assert test.selectbox[0].select(model.card.id).run().session_state["model"] == model.card.id
+
+
+def test_a_model_from_the_classic_script_has_a_row_and_no_results(model):
+    card = replace(model.card, training=None, imported=model.card.created)
+    workspace.write_json(library.folder(card.id) / library.CARD, asdict(card))
+    assert "No score" in [caption.value for caption in page("models").caption]
+    assert [button.label for button in page("results").button] == ["Identify photos"]
 
 
 def test_in_a_browser(model, colours, browser):

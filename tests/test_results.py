@@ -114,8 +114,9 @@ def test_advice_on_recipes(from_matrix):
     quick = changed(from_matrix([[40, 10], [10, 40]]), dataset="/photos")
     assert "Try the Standard recipe." in actions(quick)
     better = replace(changed(quick, right=97, settings=STANDARD.defaults).card, name="Better")
-    assert actions(quick, [better])[0] == "Use Better instead."
+    assert actions(quick, [better])[0] == "Use the model “Better” instead."
     assert actions(from_matrix([[50, 0], [0, 50]])) == ["Try it on photos from somewhere else."]
+    assert actions(from_matrix([[180, 0], [20, 0]])) == ["Don't rely on this model.", "Try the Standard recipe."]
     assert "Take the score lightly." in actions(from_matrix([[3, 0], [0, 3]]))
 
 

@@ -18,6 +18,7 @@ from core.training.classic import classic_head, folded
 ARCHITECTURE = "stock_efficientnet"
 NO_EFFECT = ("InputLayer", "Dropout")  # on answers
 DECISIVE = ("activation", "strides", "padding", "dilation_rate", "epsilon", "scale", "offset")
+POWERS = {"math.multiply": 1, "math.truediv": -1}  # how versions of Keras 2 write a scaling
 ONLY = (
     "Only the classic script's model can be imported: EfficientNetB3 at 224 × 224 with max pooling, "
     "then batch normalisation, Dense 256, dropout and softmax."
@@ -69,8 +70,8 @@ def _without_second_scaling(layers: list[Layer]) -> list[Layer]:
     rescaling, normalising, second, *rest = layers
     if second.kind == "Rescaling" and not second.config["offset"]:
         factor = np.array(second.config["scale"], float)
-    elif second.kind == "TFOpLambda" and second.config["function"] == "math.truediv":  # TensorFlow 2.9
-        factor = 1 / np.array(second.inputs[0][3]["y"], float)
+    elif second.kind == "TFOpLambda" and second.config["function"] in POWERS:
+        factor = np.array(second.inputs[0][3]["y"], float).ravel() ** POWERS[second.config["function"]]
     else:
         return layers
     mean, variance, count = normalising.weights

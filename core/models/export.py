@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from filelock import FileLock
+
 from core import jobs, workspace
 from core.errors import UserError
 from core.models import library, sharing, usage
@@ -89,7 +91,8 @@ def export_job(request: dict[str, Any], reporter: jobs.Reporter) -> list[str]:
         if target.suffix == sharing.SUFFIX:
             sharing.write(model.card, draft, request["with_photos"], reporter.progress)
             return [str(target)]
-        _write(model, draft, reporter.progress)
+        with FileLock(workspace.home("jobs") / "export.lock"):  # two at once could need more than a laptop's memory
+            _write(model, draft, reporter.progress)
     names, script = (target.with_name(f"{target.stem}.{end}") for end in ("class_indices.json", "predict.py"))
     workspace.write_json(names, {name: index for index, name in enumerate(model.card.classes)})
     script.write_text(usage.script(target, names), encoding="utf-8")

@@ -31,7 +31,8 @@ def import_model(file: Path | File, classes: Path | File | None, on_progress: On
         def on_disk(given: Path | File | None, stand_in: str) -> str:
             if not isinstance(given, File):
                 return str(given or "")
-            Path(folder, stand_in).write_bytes(given.read())
+            assert isinstance(given.content, bytes)  # an upload, which may be larger than a photo is allowed to be
+            Path(folder, stand_in).write_bytes(given.content)
             return str(Path(folder, stand_in))
 
         request = {"file": on_disk(file, "upload"), "classes": on_disk(classes, "class_indices.json")}

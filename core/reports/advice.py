@@ -28,15 +28,11 @@ def advice(results: Results, others: Sequence[Card] = ()) -> list[Advice]:
     run = results.card.training
     if not run or not len(results.photos):
         return []
-    found = (
-        _unfinished(run),
-        _few_tests(results),
-        _recipe(results, run, others),
-        _weak_classes(results),
-        _pair(results),
-        _more_photos(results, run),
-        _overconfident(results),
-    )
+    found = [_unfinished(run), _few_tests(results), _recipe(results, run, others)]
+    if guessing := _guessing(results):  # then which classes came out worst is luck
+        found.insert(0, guessing)
+    else:
+        found += [_weak_classes(results), _pair(results), _more_photos(results, run), _overconfident(results)]
     fallback = Advice("Try it on photos from somewhere else.", "These test photos show no weak spot, but others may.")
     return [one for one in found if one] or [fallback]
 
@@ -45,6 +41,16 @@ def _unfinished(run: Training) -> Advice | None:
     if not run.stopped_early:
         return None
     return Advice("Let it finish.", "This run was cut short. Train again with no time limit, and it should do better.")
+
+
+def _guessing(results: Results) -> Advice | None:
+    blind = max(score.photos for score in results.by_class.values()) / len(results.photos)
+    if results.score.share >= min(blind + WEAK_BY, GOOD_ENOUGH):
+        return None
+    return Advice(
+        "Don't rely on this model.",
+        f"Always naming the commonest class would score {blind:.0%}. It needs many more photos, or another recipe.",
+    )
 
 
 def _few_tests(results: Results) -> Advice | None:
@@ -58,7 +64,7 @@ def _recipe(results: Results, run: Training, others: Sequence[Card]) -> Advice |
     rivals = [(c.name, c.training) for c in others if c.training and run.dataset and c.training.dataset == run.dataset]
     for name, rival in sorted(rivals, key=lambda rival: -(rival[1].accuracy or 0)):
         if rival.tested >= run.tested and (rival.accuracy or 0) > results.score.interval[1]:
-            return Advice(f"Use {name} instead.", f"It scored {rival.accuracy:.1%} on the same dataset.")
+            return Advice(f"Use the model “{name}” instead.", f"It scored {rival.accuracy:.1%} on the same dataset.")
     used, tried = RECIPES.get(run.settings.recipe), {rival.settings.recipe for _, rival in rivals}
     if not used or results.score.share >= GOOD_ENOUGH:
         return None

@@ -4,7 +4,6 @@ import pandas as pd
 
 from core import photos
 from core.files import File, FileError
-from core.models import library
 from core.models.card import Card, Epoch
 from core.parallel import in_order
 from core.photos import Box
@@ -30,7 +29,7 @@ def as_html(card: Card) -> str:
         card=card,
         facts=facts(card),
         results=found,
-        advice=advice(found, library.cards()),
+        advice=advice(found),
         shown=found.most_confused(MATRIX_CLASSES),
         mistakes=list(zip(_thumbnails(mistakes), found.captions(mistakes), strict=True)),
         trips=tripped,

@@ -1,7 +1,6 @@
 """What can be done to a saved model, each in a dialog that stays open while its work goes on."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 import streamlit as st
 
@@ -10,18 +9,17 @@ from core.errors import UserError
 from core.models import export, library, sharing
 from core.models.card import Card
 from core.models.retraining import train_again
-from core.progress import OnProgress
 from core.tasks import Task
-from pages.widgets import current_dataset, notices
+from pages.widgets import current_dataset, lasting, notices
 from pages.widgets.downloads import download
 from pages.widgets.notices import plain
 
-OPEN, WORK = "model_action", "model_action.work"
+OPEN, STARTING = "model_action", "model_action.starting"
 
 
 def begin(action: str, card: Card) -> None:
     st.session_state[OPEN] = action, card.id
-    st.session_state[WORK] = {}
+    st.session_state.pop(STARTING, None)
 
 
 def open_dialog(cards: Mapping[str, Card]) -> None:
@@ -37,16 +35,6 @@ def _end() -> None:
 def _close() -> None:
     _end()
     st.rerun()
-
-
-def _work() -> dict[object, Task[Any]]:
-    tasks: dict[object, Task[Any]] = st.session_state[WORK]
-    return tasks
-
-
-def _start(key: object, work: Callable[[OnProgress], object]) -> None:
-    if key not in _work() or _work()[key].ended():
-        _work()[key] = Task(work)
 
 
 def _export(card: Card) -> None:
@@ -66,7 +54,7 @@ def _export(card: Card) -> None:
             if with_photos
             else "The file will hold no photos, file names or paths."
         )
-    file, task = export.download_file(card, suffix, with_photos), _work().get((suffix, with_photos))
+    task = lasting.find(file := export.download_file(card, suffix, with_photos))
     if task and not notices.finished(task, patience=1):
         return
     if file.exists():
@@ -76,8 +64,8 @@ def _export(card: Card) -> None:
         return
     if task and task.error:
         notices.error(task.error)
-    make = ((suffix, with_photos), lambda show: export.make_download(card, suffix, with_photos, show))
-    st.button("Make the file", type="primary", on_click=_start, args=make)
+    make = (file, lambda show: export.make_download(card, suffix, with_photos, show))
+    st.button("Make the file", type="primary", on_click=lasting.start, args=make)
 
 
 def _rename(card: Card) -> None:
@@ -93,9 +81,9 @@ def _rename(card: Card) -> None:
 
 def _train_again(card: Card) -> None:
     assert card.training
-    if "training" not in _work():
-        _start("training", lambda show: train_again(card, show))
-    if not notices.finished(task := _work()["training"]):
+    if STARTING not in st.session_state:
+        st.session_state[STARTING] = Task(lambda show: train_again(card, show))
+    if not notices.finished(task := st.session_state[STARTING]):
         return
     if task.error:
         notices.error(task.error)

@@ -28,9 +28,7 @@ def model_import() -> None:
         "EfficientNetB3 script saved. Only numbers are read from it, so it cannot run anything."
     )
     upload = st.file_uploader("Model file", key=f"import.file-{st.session_state.setdefault(ROUND, 0)}")
-    typed = (
-        "" if upload else st.text_input("Or, for a larger file, its path", key=f"import.path-{st.session_state[ROUND]}")
-    )
+    typed = "" if upload else st.text_input("Or paste its path", key=f"import.path-{st.session_state[ROUND]}")
     name, indices = upload.name if upload else typed.strip(" \"'"), None
     if name and not name.endswith(sharing.SUFFIX):
         indices = st.file_uploader("A Keras file holds no class names, so add its class_indices.json")
