@@ -1,4 +1,4 @@
-"""Make the fixtures that guard a released model format: `python -m scripts.make_stored_workspace`.
+"""Make the fixtures that guard a released model format: `python -m tests.make_stored_workspace`.
 
 Run it once for each new format. The folders of earlier formats are never made again: they stand for users' files.
 """
@@ -17,7 +17,7 @@ from core.training.recipes import STANDARD
 from core.training.start import start_training
 from tests import pictures, tiny_networks
 
-TARGET = Path(__file__).parent.parent / "tests" / "fixtures" / f"workspace-{FORMAT}"
+TARGET = Path(__file__).parent / "fixtures" / f"workspace-{FORMAT}"
 
 
 def main() -> None:
