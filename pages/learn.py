@@ -43,8 +43,9 @@ name = st.pills(
     bind="query-params",
 )
 title, draw = LESSONS[name]
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.header(title, width="stretch")
+heading = st.container(horizontal=True, vertical_alignment="center")
+heading.header(title, width="stretch")
+with heading.container(horizontal=True, width="content", wrap=False):
     photo = photo_choice()
     if name != NAMES[-1]:
         st.button(

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
+from scipy.ndimage import uniform_filter
 
 from core import jobs
 from core.lessons import head
@@ -13,7 +14,7 @@ from core.models import library
 from core.models.card import Card
 from core.models.head import softmax
 from core.models.model import Model
-from core.networks.own import Extractor, OwnNetwork
+from core.networks.own import Extractor
 from core.networks.published import EFFICIENTNET
 from core.networks.runtime import converted_file, runner
 from core.progress import OnProgress
@@ -33,7 +34,7 @@ class Journey:
 
 
 def convolutional_models() -> list[Card]:
-    return [card for card in library.cards() if card.own_network.startswith(("efficientnet", "small_cnn"))]
+    return [card for card in library.cards() if card.own_network.endswith(("efficientnet", "small_cnn"))]
 
 
 def network_of(model_id: str | None) -> Extractor:
@@ -70,7 +71,7 @@ def journey(pixels: np.ndarray, model: Model | None) -> Journey:
     staged, weights_file = opened_files(network)
     vector, seen, *stages = runner(staged)(pixels)
     weights = load_file(weights_file)
-    if model and isinstance(network, OwnNetwork):
+    if model:
         classes, pooling, logits = model.card.classes, "largest", model.head.logits(vector)
     else:  # its publisher's last layer was trained on each map's average
         classes = Path(__file__).with_name("imagenet.txt").read_text(encoding="utf-8").splitlines()
@@ -82,8 +83,10 @@ def journey(pixels: np.ndarray, model: Model | None) -> Journey:
 
 
 def liveliest(stage: np.ndarray, count: int) -> list[int]:
-    """The maps that vary most from place to place, in the network's own order."""
-    return sorted(np.argsort(-stage.std(axis=(0, 1)))[:count].tolist())
+    """The maps that vary most from region to region, in the network's own order. Lone spikes don't count."""
+    regions = uniform_filter(stage, (len(stage) // 14 + 1,) * 2, axes=(0, 1))
+    low, high = np.quantile(regions, (0.1, 0.9), axis=(0, 1))
+    return sorted(np.argsort(low - high)[:count].tolist())
 
 
 def activity(stage: np.ndarray) -> np.ndarray:

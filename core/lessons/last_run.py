@@ -10,8 +10,9 @@ from core.models.card import Card, Epoch, best_epoch
 from core.training.recipes import SMALL_CNN
 from core.training.settings import Settings
 
-SHOWINGS = 40_000  # of a photo to the network: fewer than this and it has hardly begun
-MOST_EPOCHS = 150
+SHOWINGS = 20_000  # of a photo to the network: fewer than this and it has hardly begun
+MOST_EPOCHS = 80
+BY_HEART = 0.25  # how far training accuracy must be ahead of validation accuracy
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ def one_click_settings(dataset: Dataset) -> Settings:
 
 def last_trained() -> Card | None:
     return next((card for card in library.cards() if card.training and card.training.history), None)
+
+
+def by_heart(history: list[Epoch]) -> str:
+    """Why a network that started from nothing did badly, if it was for want of photos; or else ""."""
+    last = history[-1] if history else None
+    if last is None or last.validation_accuracy is None or last.accuracy - last.validation_accuracy < BY_HEART:
+        return ""
+    return (
+        f"It learned its photos by heart: right on {last.accuracy:.0%} of them, but on {last.validation_accuracy:.0%} "
+        "of new ones. Starting from nothing takes about a thousand photos a class. Try it on CIFAR-10, or use Standard."
+    )
 
 
 def reading_of(history: list[Epoch]) -> str:

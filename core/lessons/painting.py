@@ -22,7 +22,8 @@ def ramp(values: np.ndarray, stops: tuple[float, ...], colours: tuple[tuple[int,
 
 def glowing(values: np.ndarray, top: float | None = None) -> np.ndarray:
     """A feature map: dark at zero, blue above it and orange below, brightest at `top` (None: near its largest)."""
-    top = top or float(np.quantile(np.abs(values), 0.995)) or float(np.abs(values).max()) or 1.0
+    sizes = np.abs(values)
+    top = top or float(np.quantile(sizes, 0.995, method="lower")) or float(sizes.max()) or 1.0
     return ramp(values / top, (-1, 0, 0.6, 1), (BELOW, ZERO, ABOVE, PEAK))
 
 

@@ -31,7 +31,9 @@ from core.training.session import TESTING_SHARE, Learned, Session
 
 ARCHITECTURE = "small_cnn"
 WATCHED = 1000  # validation photos behind the curves
-SHIFT = 3  # pixels that a picture may be moved each way
+SHIFT, STRETCH = 3, 0.1  # how far a picture may be moved, in pixels, and pulled out of shape
+FRAMING = (0.85, 1.25)  # how much of it is in view: everyday photos leave more room round their subject
+REFLECTED = np.pad(np.arange(SMALL_SIDE), SMALL_SIDE // 2, "reflect")  # the rows of a picture twice the size
 DROPS = (0.55, 0.75, 0.9)  # how far through the run the learning rate falls to a third
 READING_SHARES = {VALIDATION: 0.1, TRAIN: 0.4}  # of a time limit, by which each part's reading must end
 SNAPSHOTS = 40  # of the filters, at most
@@ -73,13 +75,14 @@ def shrunk(image: Image.Image) -> np.ndarray:
     return np.asarray(Image.fromarray(photos.squash(image, SIDE)).reduce(SIDE // SMALL_SIDE))
 
 
-def varied(pictures: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Each picture moved a little and perhaps mirrored, so that it cannot be learned by heart."""
-    count = len(pictures)
-    padded = np.pad(pictures, ((0, 0), (SHIFT, SHIFT), (SHIFT, SHIFT), (0, 0)), "reflect")
-    views = np.lib.stride_tricks.sliding_window_view(padded, pictures.shape[1:], axis=(1, 2, 3))
-    moved = views[np.arange(count), *random.integers(0, 2 * SHIFT + 1, (2, count)), 0]
-    return np.where(random.random((count, 1, 1, 1)) < 0.5, moved[:, :, ::-1], moved)
+def varied(picture: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """The picture framed a little differently and perhaps mirrored, so that it cannot be learned by heart."""
+    halves = SMALL_SIDE / 2 * random.uniform(*FRAMING) * random.uniform(1 - STRETCH, 1 + STRETCH, 2)
+    centre = SMALL_SIDE + random.uniform(-SHIFT, SHIFT, 2)
+    surrounded = Image.fromarray(picture[REFLECTED][:, REFLECTED])
+    box = np.concatenate([centre - halves, centre + halves]).tolist()
+    framed = np.asarray(surrounded.resize((SMALL_SIDE, SMALL_SIDE), Image.Resampling.BICUBIC, tuple(box)))
+    return framed[:, ::-1] if random.random() < 0.5 else framed
 
 
 def _read(examples: pd.DataFrame, share: float, clock: "_Clock") -> tuple[np.ndarray, np.ndarray]:
@@ -117,7 +120,8 @@ class _Batches(keras.utils.PyDataset):
 
     def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         rows = self.batches[index]
-        return varied(self.pictures[rows], self.session.random).astype(np.float32), self.targets[rows]
+        pictures = [varied(picture, self.session.random) for picture in self.pictures[rows]]
+        return np.array(pictures, np.float32), self.targets[rows]
 
     def on_epoch_end(self) -> None:
         # Of even size, because a last batch of one or two would throw batch normalisation off.

@@ -98,7 +98,7 @@ def _stops(journey: Journey) -> list[tuple[np.ndarray, Frame]]:
         "→",
         panel(f"The likeliest of {journey.classes:,} classes", figures.share_bars(journey.top), share=1.4, narrow=100),
     )
-    said = f"Each map's {journey.pooling} value makes <b>{len(journey.vector):,}</b> numbers, which the head scores"
+    said = f"The {journey.pooling} value of each map: <b>{len(journey.vector):,}</b> numbers for the head to score"
     return [*stops, (vector, Frame("Scores", {"sum": said, "detail": last}))]
 
 

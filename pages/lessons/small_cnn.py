@@ -5,8 +5,8 @@ import streamlit as st
 from core import jobs
 from core.datasets import builtin, opening
 from core.errors import UserError
-from core.lessons.last_run import filter_history, one_click_settings
-from core.training.start import MAX_NAME, start_training
+from core.lessons.last_run import by_heart, filter_history, one_click_settings
+from core.training.start import MAX_NAME, history, start_training
 from pages.lessons import figures
 from pages.lessons.board import Frame, board
 from pages.widgets import current_dataset, notices
@@ -22,7 +22,7 @@ def train_small_cnn() -> None:
         st.session_state[WANTED] = True
     if not st.session_state.get(WANTED):
         return
-    task = opening.opening(st.session_state[current_dataset.CHOSEN])
+    task = opening.opening(st.session_state[current_dataset.CHOSEN]).task
     if not notices.finished(task, patience=1):
         return
     del st.session_state[WANTED]
@@ -52,6 +52,8 @@ def changing_filters(status: jobs.Status) -> None:
         )
         for m in (moments[-1:] if status.state == "running" else moments)
     ]
-    caption = "They begin as noise, and turn into detectors of edges and colours. Nobody tells them to."
+    if status.state == "done" and (advice := by_heart(history(status))):
+        notices.notes([advice])
+    caption = "They begin as noise. Given enough photos, they turn into detectors of edges and colours by themselves."
     with st.card("The first layer's filters", caption=caption):
         board("filters", figures.slot("now"), frames, start=len(frames) - 1, seconds=4)

@@ -10,7 +10,7 @@ from pages.lessons.board import Frame, board, edited, put
 from pages.lessons.figures import number, panel, row
 from pages.lessons.lesson import explain, layout
 
-STEPS = ("Filter", "Match", "ReLU", "Pool", "Pool again", "X's weights")
+STEPS = ("Filter", "Match", "ReLU", "Pool", "Pool again", "X's vote")
 PAINT = figures.signed(1)
 
 
