@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import ExifTags, Image, ImageDraw
 
 
 def reference_picture(width, height):
@@ -43,3 +43,11 @@ def write_classes(root, counts, first_seed=0):
             seed = first_seed + 1000 * index + number
             scene(seed, colours[index % len(colours)]).save(root / name / f"photo{seed}.jpg")
     return root
+
+
+def shot(seed, second, camera="R5", colour=(200, 40, 40)):
+    """A `scene` as a camera would save it, at that second of a minute."""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Model] = camera
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"2026:07:18 14:00:{second:02}"
+    return encoded(scene(seed, colour), exif=exif)

@@ -31,7 +31,11 @@ def photos_at(path: Path) -> list[Entry]:
 def without_clutter(entries: Sequence[Entry]) -> list[Entry]:
     """For files that were picked by selecting everything in a folder."""
     twins = {id(file) for file in raw_twins(entry.file for entry in entries)}
-    return [entry for entry in entries if id(entry.file) not in twins and not is_clutter(entry.file.name)]
+    return [
+        entry
+        for entry in entries
+        if id(entry.file) not in twins and not any(map(is_clutter, entry.file.name.split("/")))
+    ]
 
 
 class Batch:

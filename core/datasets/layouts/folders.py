@@ -17,6 +17,8 @@ def class_folders(listing: Listing) -> Layout:
     tops = {folders[0] for _, folders in placed if folders}
     # A class of locomotives among cars and ships is called "train" too; a part of a split has folders inside.
     parts = {folders[0] for _, folders in placed if len(folders) > 1 and part_named(folders[0])}
+    if len(tops) > 1 and all(map(part_named, tops)):
+        parts = tops
     if parts and (len(parts) > 1 or len(tops) <= 3):
         for top in sorted(tops):
             inside = [(entry, folders[1:]) for entry, folders in placed if folders[:1] == [top]]

@@ -79,7 +79,7 @@ class PhotoIndex:
 
         def agreement(entry: Entry) -> tuple[int, bool, int, int]:
             folders = words.same_name(entry.file.name).split("/")[:-1]
-            same_part = part_in(entry.file.name) == part_in(label_file)
+            same_part = part_in(entry.file.name) == (part_in(label_file) or part_named(stem(label_file)))
             return len({*own} & {*folders}), same_part, len({*near} & {*folders}), -len({*folders} - {*own, *near})
 
         second, best = sorted(candidates, key=agreement)[-2:]
