@@ -20,6 +20,7 @@ from core.progress import OnProgress
 
 KEEP_ENDED = 20  # of each kind
 STANDBY_SECONDS = 600
+LAUNCHER = "PLANESPOTTER_LAUNCHER"  # names the process that a worker stands by for
 REPORT_EVERY = 0.2  # seconds
 KILLED = "The work was cut short, most likely because the computer ran out of memory or was shut down. Try again."
 
@@ -160,8 +161,8 @@ def warm_up(kind: str) -> None:
 
 def await_request(job: Job) -> bool:
     """For a worker: wait to be given a job, and say whether one came."""
-    launcher, end = psutil.Process().parent(), time.monotonic() + STANDBY_SECONDS
-    while not (job.folder / "pid").exists() and time.monotonic() < end and launcher and launcher.is_running():
+    launcher, end = int(os.environ[LAUNCHER]), time.monotonic() + STANDBY_SECONDS
+    while not (job.folder / "pid").exists() and time.monotonic() < end and psutil.pid_exists(launcher):
         time.sleep(0.05)
     with _starting():
         if not (job.folder / "pid").exists():
@@ -202,7 +203,7 @@ def _launch(job: Job) -> int:
         process = subprocess.Popen(
             [sys.executable, "-m", "core.worker", str(job.folder)],
             cwd=Path(__file__).parent.parent,
-            env=os.environ | folders | {"KERAS_BACKEND": "tensorflow"},
+            env=os.environ | folders | {"KERAS_BACKEND": "tensorflow", LAUNCHER: str(os.getpid())},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -34,6 +36,11 @@ def unavailable(reason):
 def empty_workspace(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PLANESPOTTER_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("PLANESPOTTER_CACHE", str(tmp_path_factory.mktemp("cache")))
+    yield
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "core.worker" in child.cmdline():  # one that stands by would wait for as long as the tests run
+                child.kill()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Progress bars and tables. Users' text is never read as markup."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,14 +16,15 @@ messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft
 
 @contextmanager
 def progress_bar() -> Iterator[OnProgress]:
-    """A bar on a terminal; in a log, a line for each new step."""
+    """A bar on a terminal; in a log, a line for each new step once the work proves slow."""
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     with Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal) as bar:
-        task = bar.add_task("", total=None)
+        task, logged, quiet_until = bar.add_task("", total=None), "", time.monotonic() + 2
 
         def show(message: str, done: float, total: float) -> None:
-            if not messages.is_terminal and message != bar.tasks[0].description:
-                messages.print(message)
+            nonlocal logged
+            if not messages.is_terminal and message != logged and time.monotonic() > quiet_until:
+                messages.print(logged := message)
             bar.tasks[0].total = total or None
             bar.update(task, description=message, completed=done)
 

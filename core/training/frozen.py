@@ -20,6 +20,7 @@ WATCHED = 100  # validation photos behind the curves: all are read before the fi
 EARLY_EPOCHS = 4  # in each round but the last
 DROPS = (0.5, 0.7, 0.85)  # how far through the last round the learning rate halves
 ENOUGH_VALIDATION = 300  # with fewer, confidence is also calibrated out of fold
+READING_SHARE = 0.7  # of a time limit
 FAMILIAR_AT_MOST = 0.8
 
 
@@ -34,11 +35,16 @@ def learn(session: Session) -> Learned:
     watched_rows, watched = reader.read(sample, "Reading the validation photos", session.must_stop_learning)
     model, head, penalty = None, None, _Penalty()
     rows, features = np.empty(0, int), np.empty((0, 0), np.float16)
+
+    def reading_is_over() -> bool:
+        return session.must_stop_learning() or session.seconds_to_limit(READING_SHARE) <= 0
+
     for batch, epochs in rounds:
         message = f"Reading photos {len(rows) + 1:,} to {len(rows) + len(batch):,} of {len(training):,}"
-        new_rows, new = reader.read(batch, message, session.must_stop_learning)
+        new_rows, new = reader.read(batch, message, reading_is_over)
         if session.must_stop_learning():
             break
+        out_of_time = len(new_rows) < len(batch) and reading_is_over()  # still learn from what has been read
         if len(new_rows):
             rows, features = np.concatenate([rows, new_rows]), np.concatenate([features, new]) if len(rows) else new
         if not len(rows):
@@ -47,7 +53,7 @@ def learn(session: Session) -> Learned:
         # The whitening changes little between rounds, so the layer goes on from the weights that it has.
         whiten = linear.Whitening.fit(features, targets[rows])
         callbacks = [LiveCharts(session, len(rows), lambda *_: session.progress("Learning", reader.seconds_left))]
-        if batch is last:
+        if batch is last or out_of_time:
             callbacks.insert(0, _halving(settings.learning_rate, epochs))
         penalty.strength.assign(linear.penalty(len(rows)))
         model.fit(
@@ -62,6 +68,9 @@ def learn(session: Session) -> Learned:
             verbose=0,
         )
         head = Head((whiten.fold_in(*model.get_weights()),))
+        if out_of_time:
+            session.cut_short = True
+            break
     if head is None:
         raise Stopped if session.cut_short else UserError("The photos are gone. Check that their drive is connected.")
     if reader.pace:

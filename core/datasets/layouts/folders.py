@@ -44,7 +44,7 @@ def _unwrap(placed: Placed, layout: Layout) -> tuple[Placed, list[str]]:
     while True:
         tops = {folders[0] for _, folders in placed if folders}
         nested = {folders[0] for _, folders in placed if len(folders) > 1}
-        if "crop" in nested and tops <= {"crop", "dataset", "annotated"}:
+        if "crop" in nested and (len(tops) == 1 or "dataset" in tops):
             if len(tops) > 1:
                 layout.notes.append("This is the Kaggle layout: the cut-out aircraft in crop/ are used, not dataset/.")
                 layout.is_certain = True
