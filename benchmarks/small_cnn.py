@@ -34,7 +34,8 @@ def main() -> None:
         seconds = time.monotonic() - started
         model = library.load(library.cards()[0].id)
         run, examples = model.card.training, library.examples(model.card.id)
-        assert run and (best := best_epoch(run.history))
+        best = best_epoch(run.history) if run else None
+        assert run and best
         small = examples.loc[(examples["split"] == TEST) & (examples["label"] == "dog"), "source"]
         everyday = [p for p in (data / "not-aircraft").glob("*-*.jpg") if int(p.name.split("-")[0]) in IMAGENET_DOGS]
         rows = {

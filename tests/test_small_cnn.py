@@ -24,6 +24,7 @@ from core.training.session import Session
 from core.training.small_cnn import learn, shrunk, varied
 from core.training.start import history, start_training
 from tests.pictures import reference_picture, scene, write_classes
+from tests.tiny_efficientnet import shrink_efficientnet
 
 RED = scene(777)
 
@@ -86,16 +87,18 @@ def test_a_look_inside_ends_in_the_answer_that_identify_gives(small):
     np.testing.assert_allclose(journey.seen, shrunk(RED), atol=0.55)  # it trained on what the saved network sees
 
 
-def test_efficientnet_is_tapped_at_every_stage():
-    shapes = [output.shape[2:] for output in tapping.tapped(efficientnet.untrained("b3")).outputs[1:]]
-    assert shapes == [
-        (224, 3), (112, 40), (112, 24), (56, 32), (28, 48), (14, 96), (14, 136), (7, 232), (7, 384), (7, 1536),
-    ]  # fmt: skip
+@pytest.mark.parametrize("make", [efficientnet.untrained, efficientnet.stock])
+def test_trained_and_imported_efficientnets_are_tapped_at_every_stage(monkeypatch, make):
+    shrink_efficientnet(monkeypatch)
+    vector, *maps = tapping.tapped(make("b3")).outputs
+    assert [one.shape[1] for one in maps] == [224, 112, 112, 56, 56]  # the photo, the stem, two blocks and the top
+    assert vector.shape[1:] == maps[-1].shape[3:]
 
 
 def test_the_pretrained_network_knows_a_warplane(real_networks):
     inside.open_up(None, quietly)
     journey = inside.journey(photos.squash(photos.decode(builtin.samples()[0]).image, SIDE), None)
+    assert [stage.shape[2] for stage in journey.stages] == [40, 24, 32, 48, 96, 136, 232, 384, 1536]
     assert (journey.stages[-1].shape, journey.classes, journey.top[0][0]) == ((7, 7, 1536), 1000, "warplane")
 
 

@@ -9,7 +9,7 @@ from core.lessons.activations import relu
 
 EPSILON = 1e-3  # Keras's own
 FEATURES = ("red", "green", "blue", "edges")
-NEURONS = 6
+NEURONS = 4
 
 
 def batch_normalise(batch: np.ndarray) -> np.ndarray:

@@ -57,6 +57,6 @@ def reading_of(history: list[Epoch]) -> str:
     if best is last:
         return f"Its validation loss was lowest at the very end, in epoch {last.number}, so there was no need to stop."
     return (
-        f"Its validation loss was {best.validation_loss:.2f} in epoch {best.number} and no better by epoch "
-        f"{last.number} ({last.validation_loss:.2f}), so epoch {best.number} is the one that was kept."
+        f"Its validation loss was {best.validation_loss:.3f} in epoch {best.number} and no better by epoch "
+        f"{last.number} ({last.validation_loss:.3f}), so epoch {best.number} is the one that was kept."
     )

@@ -65,13 +65,13 @@ CLASSIC = Recipe(
     bytes_per_batch_photo=0.28e9,
 )
 SMALL_CNN = Recipe(
-    Settings("small-cnn", epochs=25, batch_size=64, learning_rate=0.006),
+    Settings("small-cnn", epochs=18, batch_size=64, learning_rate=0.006),
     title="Small CNN",
     summary="Learns from nothing, to show how that goes. Needs thousands of photos.",
     method="Five blocks of convolution, ReLU and pooling, then a fully connected layer and softmax. It starts from "
     "random numbers, and sees each photo at 32 × 32 pixels.",
     learn="core.training.small_cnn:learn",
-    seconds_per_step_photo=0.0006,
+    seconds_per_step_photo=0.0007,
     seconds_per_photo=0.002,
     seconds_per_megapixel=0.008,
     seconds_fixed=12,

@@ -94,7 +94,8 @@ def _read(examples: pd.DataFrame, share: float, clock: "_Clock") -> tuple[np.nda
         except FileError:
             return None
 
-    session, rows = clock.session, []
+    session = clock.session
+    rows: list[int] = []
     pictures = np.empty((len(examples), SMALL_SIDE, SMALL_SIDE, 3), np.uint8)
     with closing(in_order(read, examples[["source", "digest", "box"]].itertuples(index=False))) as stream:
         for row, picture in zip(examples.index, stream, strict=True):

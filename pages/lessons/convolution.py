@@ -59,7 +59,7 @@ def draw(photo: np.ndarray) -> None:
         "A **kernel**, or filter, is a small grid of weights. Lay it on the picture, multiply the numbers that meet, "
         "add them up with a **bias**, and slide on. The results make a **feature map**, which is strong wherever the "
         "picture looks like the kernel.",
-        r"\text{out}[i, j] = b + \sum_{m}\sum_{n} K[m, n] \cdot \text{in}[i + m,\ j + n]",
+        r"\text{out}_{i, j} = b + \sum_{m, n} K_{m, n}\, \text{in}_{i + m,\, j + n}",
         "Mathematicians flip the kernel first, and call this version *cross-correlation*. Networks don't flip it: they "
         "learn its weights, so it makes no difference. On a colour photo a kernel has a layer for each colour. The "
         "same idea slides in one direction along **sound**, and in three through **video**.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from core.lessons import painting
 Paint = Callable[[float], str]  # the CSS of a cell that holds this value
 
 
-def number(value: float, digits: int = 2) -> str:
+def number(value: SupportsFloat, digits: int = 2) -> str:
     text = f"{round(float(value), digits) + 0.0:.{digits}f}"
     return (text.rstrip("0").rstrip(".") if digits else text).replace("-", "−")
 

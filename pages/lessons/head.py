@@ -45,15 +45,15 @@ def draw(photo: np.ndarray) -> None:
 
 def _layers(batch: head.Batch) -> str:
     return figures.row(
-        panel("Features", figures.grid(batch.features, digits=0), "A row a photo", share=4),
+        panel("Features", figures.grid(batch.features, digits=0), "One row per photo"),
         "→",
-        panel("Normalised", figures.grid(batch.normalised, digits=1), "Each averages 0", share=4),
+        panel("Normalised", figures.grid(batch.normalised, digits=1), "Columns average 0"),
         "×",
-        panel("Weights", figures.grid(batch.kernel, digits=1), "A column for each neuron", share=6),
+        panel("Weights", figures.grid(batch.kernel, digits=1), "One column per neuron"),
         "→",
-        panel("Dense and ReLU", figures.grid(batch.neurons, digits=1), "Row times column", share=6),
+        panel("Dense and ReLU", figures.grid(batch.neurons, digits=1), "Row times column"),
         "→",
-        panel("Dropout", figures.slot("dropped"), "The rest grow to make up", share=6),
+        panel("Dropout", figures.slot("dropped"), "The rest are scaled up", most=11),
     )
 
 

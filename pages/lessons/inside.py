@@ -38,11 +38,11 @@ def draw(photo: np.ndarray) -> None:
         side,
         "A real network is the same few steps, stacked deep. Point along the row: the maps get smaller and more "
         "numerous, and go from edges to parts to whole things. Nobody chose these filters: they were learned.",
-        r"\text{photo} \to \text{feature maps} \to \dots \to \text{one number a map} \to \text{scores} \to "
-        r"\text{softmax}",
+        r"\text{maps} = \text{stage}_n(\dots \text{stage}_1(\text{photo})) \qquad "
+        r"\text{shares} = \text{softmax}(\text{head}(\text{pool}(\text{maps})))",
         "Shapes are height × width × maps. Each map is scaled to its own brightest part: blue is above zero and orange "
         "below. The pretrained network chooses among ImageNet's 1,000 everyday things, so it knows “warplane” but no "
-        "types of aircraft.",
+        "particular type.",
     )
     with side:
         train_small_cnn()

@@ -13,7 +13,9 @@ def layout() -> tuple[DeltaGenerator, DeltaGenerator]:
 def explain(side: DeltaGenerator, sentences: str, formula: str, notes: str) -> None:
     side.markdown(sentences)
     with st.expander("The formula", icon=":material/function:"):
-        st.latex(formula)
+        with st.container(horizontal=True, horizontal_alignment="center", vertical_alignment="center", gap="medium"):
+            for part in formula.split(r"\qquad"):  # side by side where there is room
+                st.latex(part, width="content")
         st.markdown(notes)
 
 

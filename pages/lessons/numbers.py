@@ -47,7 +47,7 @@ def draw(photo: np.ndarray) -> None:
         "green and blue light it holds.\n\n"
         f"Squashed to {size} × {size} for a network, this photo is **{photo.size:,} numbers**, and all that follows is "
         "arithmetic on them.",
-        rf"\text{{height}} \times \text{{width}} \times \text{{channels}} = {size} \times {size} \times 3"
+        rf"\text{{height}} \times \text{{width}} \times \text{{channels}} \qquad = {size} \times {size} \times 3"
         rf" = {photo.size}",
         "A block of numbers like this is called a **tensor**, and each colour's grid is one of its **channels**.",
     )

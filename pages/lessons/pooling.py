@@ -53,7 +53,7 @@ def draw(photo: np.ndarray) -> None:
         "**Max pooling** keeps only the largest number in each window. The map shrinks, and still says that a feature "
         "is there, but less exactly where, so a small shift hardly matters.\n\n"
         "**Global** max pooling keeps one number for the whole map: is this feature anywhere in the photo?",
-        r"\text{out}[i, j] = \max_{0 \le m,\, n < F} \text{in}[S\,i + m,\ S\,j + n]",
+        r"\text{out}_{i, j} = \max_{0 \le m,\, n < F} \text{in}_{Si + m,\, Sj + n}",
         "F is the window and S the stride, and the output's size follows the same rule as a convolution's. Pooling "
         "has no weights, so there is nothing in it to learn.",
     )

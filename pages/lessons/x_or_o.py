@@ -42,7 +42,7 @@ def draw(photo: np.ndarray) -> None:
         "Three filters look for the two diagonals and the crossing, ReLU keeps the matches, and pooling forgets "
         "exactly where they were. Layers **stack**, each working on the last one's maps, until twelve numbers are "
         "left to **vote**.\n\nThat is why a shifted or wobbly X still wins.",
-        r"\text{match} = \frac{1}{9}\sum_{m, n} K[m, n] \cdot \text{in}[i + m,\ j + n] \qquad "
+        r"\text{match} = \frac{1}{9}\sum_{m, n} K_{m, n}\, \text{in}_{i + m,\, j + n} \qquad "
         r"\text{score} = b + \sum_{k=1}^{12} w_k\, v_k",
         "The vote is a **fully connected** layer, and softmax turns its two scores into shares. The filters were set "
         f"by hand. The vote's weights are learned when this lesson opens, from {x_or_o.PRACTICE} wobbly drawings of "
