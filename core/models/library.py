@@ -61,16 +61,22 @@ def load(model_id: str) -> Model:
         raise UserError("That model's files are damaged or gone. Choose another, or train it again.") from error
 
 
-def examples(model_id: str) -> pd.DataFrame:
-    """The dataset as it was at training: id, digest, file, source, box, label and split."""
-    return _examples(folder(model_id))
+def examples(model_id: str, part: str = "") -> pd.DataFrame:
+    """The dataset as it was at training, or one part of its split: id, digest, file, source, box, label and split."""
+    return _examples(folder(model_id), part)
+
+
+def labels(model_id: str, part: str) -> pd.Series:
+    """Quicker than `examples`, which also works out where each photo is."""
+    table = _stored_examples(folder(model_id))
+    return table.loc[table["split"] == part, "label"]
 
 
 def learned_from(card: Card) -> set[str]:
     """Digests of the photos that shaped the model: its training and validation photos."""
     if not card.training:
         return set()
-    table = examples(card.id)
+    table = _stored_examples(folder(card.id))
     return set(table.loc[table["split"] != "test", "digest"].tolist())
 
 
@@ -178,11 +184,18 @@ def _load(model_folder: Path) -> Model:
     return Model(card, tuple(extractors), head, Memory(memory["taught"].astype(np.float32), memory["rows"]))
 
 
-@lru_cache(maxsize=3)
-def _examples(model_folder: Path) -> pd.DataFrame:
+@lru_cache(maxsize=4)
+def _stored_examples(model_folder: Path) -> pd.DataFrame:
     stored = workspace.read_json(model_folder / EXAMPLES)
-    # A path is absolute, or leads to a photo that came with the model, or is empty if none came.
-    places = zip(stored["file"], stored.pop("path"), stored.pop("member"), strict=True)
-    stored["source"] = [File(name, model_folder / path, member) for name, path, member in places]
     stored["box"] = [box and tuple(box) for box in stored["box"]]
     return pd.DataFrame(stored)
+
+
+@lru_cache(maxsize=6)
+def _examples(model_folder: Path, part: str) -> pd.DataFrame:
+    table = _stored_examples(model_folder)
+    table = table[table["split"] == part] if part else table
+    # A path is absolute, or leads to a photo that came with the model, or is empty if none came.
+    places = zip(*(table[column].tolist() for column in ("file", "path", "member")), strict=True)
+    sources = [File(name, model_folder / path, member) for name, path, member in places]
+    return table.drop(columns=["path", "member"]).assign(source=sources)

@@ -72,7 +72,7 @@ def read(file: Path, name: str, on_progress: OnProgress) -> str:
             card = _checked_card(json.loads(_part(archive, CARD)))
             columns = _checked_columns(json.loads(_part(archive, EXAMPLES)), card)
             parts = {key: _part(archive, key) for key in (HEAD, MEMORY, TEST, *[NETWORK] * bool(card.own_network))}
-            width = _check_tensors(parts, card, len(columns["id"]))
+            width = _check_tensors(parts, card, np.array(columns["split"], str))
             card = replace(
                 _private(card, with_names=True),
                 id=workspace.new_id(),
@@ -141,7 +141,7 @@ def _checked_columns(stored: Columns, card: Card) -> Columns:
     return columns
 
 
-def _check_tensors(parts: dict[str, bytes], card: Card, examples: int) -> int:
+def _check_tensors(parts: dict[str, bytes], card: Card, splits: np.ndarray) -> int:
     """Returns how many features the head takes."""
     weights, memory, test = load(parts[HEAD]), load(parts[MEMORY]), load(parts[TEST])
     head = Head.from_tensors(weights)
@@ -151,7 +151,9 @@ def _check_tensors(parts: dict[str, bytes], card: Card, examples: int) -> int:
     _require(memory["taught"].shape == (len(memory["rows"]), width) or not len(memory["taught"]))
     _require(test["probabilities"].shape == (len(test["rows"]), len(card.classes)))
     for rows in (memory["rows"], test["rows"]):
-        _require(rows.dtype == np.int32 and rows.ndim == 1 and ((rows >= 0) & (rows < examples)).all())
+        _require(rows.dtype == np.int32 and rows.ndim == 1 and ((rows >= 0) & (rows < len(splits))).all())
+    _require((splits[test["rows"]] == "test").all() and len(set(test["rows"].tolist())) == len(test["rows"]))
+    _require(len(test["rows"]) == (card.training.tested if card.training else 0))
     return width
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from core.datasets.layouts import TRAIN
+from core.datasets.layouts import TEST, TRAIN
 from core.models import library
 from core.models.card import Card
 
@@ -140,11 +140,11 @@ class Results:
 
 
 def results(card: Card) -> Results:
-    examples, (rows, probabilities) = library.examples(card.id), library.test_answers(card.id)
-    targets = pd.Index(card.classes).get_indexer(examples["label"])
-    truth, predicted = targets[rows], probabilities.argmax(axis=1)
-    photos = examples.iloc[rows].assign(
+    (rows, probabilities), classes = library.test_answers(card.id), pd.Index(card.classes)
+    tested = library.examples(card.id, TEST).loc[rows]
+    truth, predicted = classes.get_indexer(tested["label"]), probabilities.argmax(axis=1)
+    photos = tested.assign(
         truth=truth, predicted=predicted, confidence=probabilities.max(axis=1), correct=truth == predicted
     )
-    taught = targets[(examples["split"] == TRAIN).to_numpy(bool)]
-    return Results(card, photos, np.bincount(taught, minlength=len(card.classes)))
+    taught = classes.get_indexer(library.labels(card.id, TRAIN))
+    return Results(card, photos, np.bincount(taught, minlength=len(classes)))

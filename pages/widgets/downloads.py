@@ -13,7 +13,8 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def download(label: str, make: Callable[[], str | bytes], name: str, mime: str, **looks: Any) -> None:
-    st.download_button(label, make, name, mime, on_click="ignore", **{"icon": ":material/download:"} | looks)
+    looks.setdefault("icon", ":material/download:")
+    st.download_button(label, make, name, mime, on_click="ignore", **looks)
 
 
 def answer_downloads(batch: Batch, report: Report) -> None:
