@@ -78,6 +78,7 @@ def test_lessons_1_to_9_work_with_no_download_and_no_model(visit):
     expect(stage.locator("[aria-pressed=true]")).to_have_count(13)
 
     stage = lesson(visit, 8)
+    expect(stage.get_by_role("slider")).to_have_count(4)
     for slider in stage.get_by_role("slider").all():
         slider.fill("0")
     expect(stage.locator(".sum")).to_have_text("Loss = −ln(0.25) = 1.39")
