@@ -4,16 +4,16 @@ It trains each recipe on `jets`, which for `classic` takes most of an hour unles
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from benchmarks.harness import data, temporary_home
 from core import words
 from core.datasets.dataset import open_dataset
 from core.models import export, library, usage
@@ -64,13 +64,6 @@ def _share(agreed: list[bool]) -> str:
     return f"{sum(agreed)} of {len(agreed)} ({sum(agreed) / len(agreed):.1%})" if agreed else "none to compare"
 
 
-@contextmanager
-def temporary_home() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["PLANESPOTTER_HOME"] = home
-        yield Path(home)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--recipes", nargs="+", choices=RECIPES, default=list(RECIPES))
@@ -78,7 +71,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--batch_size", type=int)
     options = parser.parse_args()
-    jets = Path(os.environ["PLANESPOTTER_TEST_DATA"], "jets").resolve()
+    jets = data() / "jets"
     print("| Recipe | Format | Agrees where the app is sure | Agrees on all | File | Memory to export |")
     print("|---|---|---|---|---|---|")
     with temporary_home():

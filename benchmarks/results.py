@@ -1,6 +1,5 @@
 """How long Results takes to draw for a large model, in Chromium: `python -m benchmarks.results`."""
 
-import os
 import shutil
 import statistics
 import time
@@ -13,7 +12,7 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import Visit
-from benchmarks.exports import temporary_home
+from benchmarks.harness import data, temporary_home
 from core import workspace
 from core.datasets.layouts import TEST, TRAIN
 from core.datasets.split import Plan
@@ -69,7 +68,7 @@ def random_answers(classes: int, photos: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def main() -> None:
-    photos = sorted(Path(os.environ["PLANESPOTTER_TEST_DATA"], "military", "crop").resolve().glob("*/*.jpg"))
+    photos = sorted((data() / "military/crop").glob("*/*.jpg"))
     times: dict[str, list[float]] = {}
 
     def timed(what: str, act: Callable[[], object], selector: str) -> None:

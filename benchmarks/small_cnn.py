@@ -1,14 +1,12 @@
 """The small CNN on cifar10.zip, from the command to the saved model: `python -m benchmarks.small_cnn`."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
-from pathlib import Path
 
 from benchmarks.browser import ROOT
-from benchmarks.exports import temporary_home
+from benchmarks.harness import data, temporary_home
 from core.datasets.layouts import TEST
 from core.files import File
 from core.models import library
@@ -26,10 +24,9 @@ def dogs_named(model: Model, files: Iterable[File]) -> str:
 
 
 def main() -> None:
-    data = Path(os.environ["PLANESPOTTER_TEST_DATA"]).resolve()
     with temporary_home():
         started = time.monotonic()
-        options = ["--dataset", str(data / "cifar10.zip"), "--recipe", "small-cnn"]
+        options = ["--dataset", str(data() / "cifar10.zip"), "--recipe", "small-cnn"]
         subprocess.run([sys.executable, "-m", "core.cli", "train", *options], cwd=ROOT, check=True, stdout=sys.stderr)
         seconds = time.monotonic() - started
         model = library.load(library.cards()[0].id)
@@ -37,7 +34,7 @@ def main() -> None:
         best = best_epoch(run.history) if run else None
         assert run and best
         small = examples.loc[(examples["split"] == TEST) & (examples["label"] == "dog"), "source"]
-        everyday = [p for p in (data / "not-aircraft").glob("*-*.jpg") if int(p.name.split("-")[0]) in IMAGENET_DOGS]
+        everyday = [p for p in (data() / "not-aircraft").glob("*-*.jpg") if int(p.name.split("-")[0]) in IMAGENET_DOGS]
         rows = {
             "From the command to the saved model": f"{seconds:.0f} s",
             "Right on validation pictures": f"{best.validation_accuracy:.1%}",

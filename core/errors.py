@@ -5,6 +5,10 @@ class UserError(Exception):
     """Something the user can put right. The message is plain text that names the cause and the next step."""
 
 
+class JobFailure(UserError):
+    """A job broke down through no mistake of the user's. Its message is for them all the same."""
+
+
 def explain(error: BaseException) -> str:
     """A sentence for any error. Libraries wrap the two commonest causes in errors of their own."""
     if isinstance(error, UserError):

@@ -96,6 +96,11 @@ def open_zip(path: Path) -> zipfile.ZipFile:
     return _open_zip(path, stat.st_size, stat.st_mtime_ns)
 
 
+def close_zips() -> None:
+    """Windows cannot delete a file that is open."""
+    _open_zip.cache_clear()
+
+
 @lru_cache(maxsize=2)
 def _open_zip(path: Path, size: int, modified: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)

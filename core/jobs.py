@@ -15,7 +15,7 @@ import psutil
 from filelock import FileLock
 
 from core import workspace
-from core.errors import UserError
+from core.errors import JobFailure, UserError
 from core.progress import OnProgress
 
 KEEP_ENDED = 20  # of each kind
@@ -86,7 +86,7 @@ class Job:
             if status.state == "running":
                 on_progress(status.message, status.done, status.total)
         if status.state != "done":
-            raise UserError(status.message)
+            raise (UserError if status.is_mistake else JobFailure)(status.message)
         return status.result
 
     def is_running(self) -> bool:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+MAX_NAME = 80  # characters, for a class or a model
+
 
 def count(number: int, thing: str, plural: str = "") -> str:
     return f"{number:,} {thing if number == 1 else plural or thing + 's'}"
@@ -26,9 +28,14 @@ def size(byte_count: float) -> str:
     return f"{byte_count / 1e9:.1f} GB" if byte_count >= 1e9 else f"{byte_count / 1e6:.0f} MB"
 
 
+def tidy(name: str) -> str:
+    """Without what cannot be seen: control characters, odd or doubled spaces, and how accents are stored."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", name)).split())
+
+
 def same_name(name: str) -> str:
-    """Equal for two spellings of one name that differ only in letter case or in how accents are stored."""
-    return unicodedata.normalize("NFKC", name).strip().casefold()
+    """Equal for two spellings of one name that differ only in that, or in letter case."""
+    return tidy(unicodedata.normalize("NFKC", name)).casefold()
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:

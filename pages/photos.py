@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import jobs
-from core.datasets import builtin, edits, opening
+from core.datasets import builtin, edits, opening, own
 from pages.widgets import current_dataset, notices
 from pages.widgets.dataset_adding import add_photos
 from pages.widgets.dataset_chooser import dataset_chooser
@@ -27,6 +27,10 @@ dataset = current_dataset.opened()
 
 with heading:
     st.title(plain(dataset.name))
+    if own.is_own(dataset.root):
+        with st.popover("Delete", icon=":material/delete:"):
+            st.markdown("This deletes the app's copy of these photos, for good. Models that learned from them stay.")
+            st.button("Delete these photos", type="primary", on_click=current_dataset.delete, args=(dataset.root,))
     st.button("Scan again", icon=":material/refresh:", on_click=opening.forget)
     onward = st.button(
         "Next: train",

@@ -9,7 +9,7 @@ from core.errors import UserError
 from core.training.estimate import estimate
 from core.training.recipes import RECIPES
 from core.training.settings import MAX_BATCH, MAX_EPOCHS, MAX_SEED
-from core.training.start import MAX_NAME, start_training
+from core.training.start import start_training
 from pages.widgets import current_dataset, notices
 from pages.widgets.notices import plain
 from pages.widgets.run_panel import run_panel
@@ -49,7 +49,7 @@ with controls:
     ]
     usual = recipe.defaults
     with st.expander("Settings", icon=":material/tune:"):
-        name = st.text_input("Name of the model", placeholder=dataset.name, max_chars=MAX_NAME)
+        name = st.text_input("Name of the model", placeholder=dataset.name, max_chars=words.MAX_NAME)
         settings = recipe.settings(
             epochs=st.number_input("Epochs", 1, MAX_EPOCHS, usual.epochs, help="Passes over all the training photos."),
             batch_size=st.number_input("Batch size", 1, MAX_BATCH, usual.batch_size, help="Photos in each step."),

@@ -105,7 +105,7 @@ def chromium():
 
 
 @pytest.fixture
-def browser(chromium):
+def browser(chromium, tmp_path_factory):
     """Call it, once the networks are chosen, to start the app and get a `Visit`."""
     visits = []
 
@@ -115,4 +115,5 @@ def browser(chromium):
 
     yield visit
     for one in visits:
+        one.page.screenshot(path=tmp_path_factory.mktemp("screen") / "last.png")  # for when a test fails
         one.close()

@@ -1,11 +1,9 @@
 """The app as a user meets it, in real Chromium."""
 
 import csv
-import urllib.error
-import urllib.request
 from xml.etree import ElementTree
 
-import pytest
+import psutil
 from playwright.sync_api import expect
 
 from core import jobs
@@ -62,9 +60,10 @@ def test_the_whole_job_on_the_practice_set(real_networks, browser):
     visit.drop([*((path.name, path.read_bytes()) for path in spares), ("broken.jpg", b"<html>")])
     visit.choose("Check the answers", "These should all be F16")
     visit.see("66.67%")
+    page.locator("td", has_text="web page").wait_for(state="attached")
     table = rows(visit, 4)
     assert [row[:2] for row in table[:3]] == [["F16_41.jpg", "F16"], ["F16_42.jpg", "F16"], ["B747_41.jpg", "B747"]]
-    assert "web page" in table[3][-1]
+    assert table[3][0] == "broken.jpg"
     section(visit, "Mistakes")
     assert rows(visit, 1)[0][0] == "B747_41.jpg"
     visit.see("Boeing 747")
@@ -95,11 +94,10 @@ def test_a_run_outlives_the_server_and_stop_keeps_a_model(tiny_networks, colours
     visit.press("Stop")
     visit.see("stopped early")
     assert len(library.cards()) == 1
-
-    with pytest.raises(urllib.error.HTTPError):
-        urllib.request.urlopen(
-            urllib.request.Request(f"http://127.0.0.1:{visit.port}/", headers={"Host": "other.test"})
-        )
+    listening = [
+        link for link in psutil.Process(visit.server.pid).net_connections() if link.status == psutil.CONN_LISTEN
+    ]
+    assert [link.laddr.ip for link in listening] == ["127.0.0.1"]
 
 
 def test_browsing_fixing_undoing_and_making_a_class(tiny_networks, tmp_path, browser, monkeypatch):

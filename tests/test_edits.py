@@ -1,8 +1,10 @@
+import hashlib
 import shutil
 
 import pytest
 from PIL import Image, ImageFilter
 
+from core import workspace
 from core.datasets import closer_look, edits, health, own, pile
 from core.datasets.dataset import open_dataset
 from core.errors import UserError
@@ -43,6 +45,16 @@ def test_edits_apply_in_order_undo_one_by_one_and_touch_no_file(root):
         edits.undo(root)
         assert state(root) == expected
     assert {path: path.read_bytes() for path in root.glob("*/*")} == files
+
+
+def test_edits_as_format_1_stored_them_still_apply(root):
+    digest = File.at(root / "a/photo0.jpg").digest()
+    usual = {"summary": "", "ids": [], "names": [], "label": "", "suggested": False, "for_training": False}
+    stored = [{"kind": "label", "ids": [digest], "label": "b"}, {"kind": "rename", "names": ["b"], "label": "Bee"}]
+    folder = workspace.home("datasets", hashlib.sha256(ascii(str(root)).encode()).hexdigest()[:16])
+    workspace.write_json(folder / "edits.json", [usual | edit for edit in stored])
+    workspace.write_json(folder / "split-0.080-0.200-0.json", {digest: "validation"})
+    assert (state(root)[digest], state(root, "split")[digest]) == ("Bee", "validation")
 
 
 def test_edits_follow_a_photo_that_is_renamed(root):

@@ -184,6 +184,7 @@ def test_photos_of_one_name_in_two_parts_get_their_own_labels(tmp_path):
         ("Air show,2026\nimage,class\n", '"C:\\photos\\{}", {}\n\n'),
         ("class,notes,filename\n", "{1},nice,{0}\n"),
         ("", "{},{}\n"),
+        ("file|label\n", "{}|\xa0{}\0\n"),
     ],
 )
 @pytest.mark.parametrize("extension", [True, False])

@@ -156,3 +156,6 @@ def test_a_dropped_zip(colours, tmp_path):
     content = Path(shutil.make_archive(str(tmp_path / "x"), "zip", colours)).read_bytes()
     dataset = open_dataset(own.keep_dropped([File("Air show.zip", content)]))
     assert (dataset.name, summary(dataset)) == ("Air show", summary(open_dataset(colours)))
+    assert own.every() == [dataset.root]
+    own.delete(dataset.root)
+    assert own.every() == []

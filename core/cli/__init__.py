@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from core.errors import UserError, explain
+from core.errors import JobFailure, UserError, explain
 from core.training.recipes import RECIPES, STANDARD
 
 MISTAKE = 2  # the exit status for something that the user can put right
@@ -86,5 +86,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except Exception as error:
         print(explain(error), file=sys.stderr)
-        return MISTAKE if isinstance(error, UserError) else 1
+        return MISTAKE if isinstance(error, UserError) and not isinstance(error, JobFailure) else 1
     return 0

@@ -16,9 +16,9 @@ from core.errors import UserError
 from core.files import File, FileError
 from core.parallel import in_order
 from core.photos import Box
+from core.words import MAX_NAME
 
 LEFT_OUT = "You left it out."
-MAX_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def example_id(digest: str, box: Box | None) -> str:
 
 
 def class_name(typed: str) -> str:
-    name = " ".join(typed.split())
+    name = words.tidy(typed)
     if not 0 < len(name) <= MAX_NAME:
         raise UserError(f"A class needs a name of 1 to {MAX_NAME} characters.")
     return name

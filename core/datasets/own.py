@@ -1,12 +1,13 @@
 """Datasets that live in the workspace, because they were dropped on the page or made there."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from core import workspace
 from core.datasets import record
 from core.errors import UserError
-from core.files import File, safe_name
+from core.files import File, close_zips, safe_name
 
 CORRECTIONS = "Photos I corrected"
 
@@ -25,6 +26,22 @@ def corrections() -> Path:
 
 def is_own(root: Path) -> bool:
     return root.parent == workspace.home("own").resolve()
+
+
+def every() -> list[Path]:
+    """Newest first. They are offered however old they are, since no path that the user knows leads to them."""
+    return sorted(workspace.home("own").resolve().glob("[!.]*"), reverse=True)
+
+
+def delete(root: Path) -> None:
+    """The app's copy and its edits. Models that learned from it stay."""
+    assert is_own(root)
+    if root.is_dir():
+        shutil.rmtree(root)
+    else:
+        close_zips()
+        root.unlink()
+    shutil.rmtree(record.folder(root))
 
 
 def keep_dropped(files: Sequence[File]) -> Path:

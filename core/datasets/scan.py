@@ -87,5 +87,5 @@ def _limit(labels: Iterable[str]) -> None:
 def _one_spelling(labels: list[str]) -> dict[str, str]:
     """For each label, the commonest spelling of its name."""
     spellings = Counter(labels)
-    commonest = {words.same_name(label): label.strip() or label for label, _ in reversed(spellings.most_common())}
+    commonest = {words.same_name(label): words.tidy(label) or label for label, _ in reversed(spellings.most_common())}
     return {label: commonest[words.same_name(label)] for label in spellings}

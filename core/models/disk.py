@@ -39,7 +39,8 @@ def uses() -> list[Use]:
         ),
         Use(
             "Datasets and run logs",
-            "Built-in sets, photos that you added in the app, and each dataset's split and changes.",
+            "Built-in sets, photos that you added in the app, and each dataset's split and changes. "
+            "A dropped dataset can be deleted on the Photos page.",
             (home("built-in"), home("own"), home("datasets"), home("jobs")),
             can_be_freed=False,
         ),

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 import numpy as np
 import pandas as pd
 
-from core import jobs, workspace
+from core import jobs, words, workspace
 from core.datasets.layouts import read_layout
 from core.datasets.listing import is_folder, list_files, printable, visible
 from core.errors import UserError
@@ -99,7 +99,7 @@ def _import_classic(file: Path, classes_at: str, name: str, scratch: Path) -> st
     )
     card = Card(
         id=workspace.new_id(),
-        name=" ".join(name.split())[: library.MAX_NAME] or "Imported model",
+        name=words.tidy(name)[: words.MAX_NAME] or "Imported model",
         created=now,
         classes=classes,
         networks=[],

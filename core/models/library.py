@@ -22,10 +22,10 @@ from core.models.head import Head
 from core.models.model import Memory, Model
 from core.networks.own import Extractor, OwnNetwork
 from core.networks.published import NETWORKS
+from core.words import MAX_NAME
 
 CARD, HEAD, MEMORY = "model.json", "head.safetensors", "memory.safetensors"
 NETWORK, EXAMPLES, TEST = "network.safetensors", "examples.json", "test.safetensors"
-MAX_NAME = 80
 Tensors = dict[str, np.ndarray]
 EXAMPLE_COLUMNS = ["id", "digest", "file", "box", "label", "split"]
 
@@ -120,7 +120,7 @@ def adding(card: Card) -> Iterator[Path]:
 
 
 def rename(model_id: str, name: str) -> None:
-    name = " ".join(name.split())
+    name = words.tidy(name)
     if not 0 < len(name) <= MAX_NAME:
         raise UserError(f"Give it a name of 1 to {MAX_NAME} characters.")
     with _naming():

@@ -14,7 +14,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load
 
-from core import workspace
+from core import words, workspace
 from core.errors import UserError
 from core.files import ZIP_FAULTS, FileError
 from core.models import library
@@ -76,7 +76,7 @@ def read(file: Path, name: str, on_progress: OnProgress) -> str:
             card = replace(
                 _private(card, with_names=True),
                 id=workspace.new_id(),
-                name=" ".join((name or card.name).split())[: library.MAX_NAME] or "Imported model",
+                name=words.tidy(name or card.name)[: words.MAX_NAME] or "Imported model",
                 own_digest=library.digest(parts[NETWORK]) if card.own_network else "",
                 imported=datetime.now().astimezone().isoformat(timespec="seconds"),
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core import workspace
-from core.datasets import edits, own
+from core.datasets import builtin, edits, own
 from core.datasets.related import BURST_SECONDS
 from core.models.card import Card
 from core.photos import Box
@@ -19,10 +19,14 @@ def corrections() -> dict[str, str]:
     return workspace.read_json(_file()) if _file().exists() else {}
 
 
-def dataset_for(card: Card) -> Path:
-    """The dataset that corrected photos join: the model's own, if it is on this computer."""
+def dataset_title(card: Card) -> str:
+    """Of the dataset that corrected photos join: the model's own, if it is on this computer."""
+    return builtin.title(root) if (root := _dataset(card)) else own.CORRECTIONS
+
+
+def _dataset(card: Card) -> Path | None:
     root = Path(card.training.dataset) if card.training and card.training.dataset else None
-    return root if root and root.exists() else own.corrections()
+    return root if root and root.exists() else None
 
 
 def correct(batch: Batch, positions: Sequence[int], label: str, teach: bool, aircraft: int = 0) -> list[str]:
@@ -40,7 +44,7 @@ def correct(batch: Batch, positions: Sequence[int], label: str, teach: bool, air
         return found[aircraft].box if aircraft < len(found) and not answers[position].is_whole else None
 
     pictures = [(batch.entries[position].file, box(position)) for position in answers]
-    return edits.add(dataset_for(batch.model.card), pictures, label, for_training=True)
+    return edits.add(_dataset(batch.model.card) or own.corrections(), pictures, label, for_training=True)
 
 
 def predicted(batch: Batch, positions: Sequence[int]) -> dict[str, list[int]]:

@@ -4,15 +4,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from core import jobs
+from core import jobs, words
 from core.datasets.dataset import Dataset
 from core.datasets.split import Plan
 from core.errors import UserError
 from core.models.card import Epoch
 from core.training.estimate import estimate
 from core.training.settings import Settings
-
-MAX_NAME = 80
+from core.words import MAX_NAME
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def start_training(dataset: Dataset, settings: Settings, name: str = "") -> jobs
         raise UserError(f"A model's name can have up to {MAX_NAME} characters. Choose a shorter one.")
     if warning := estimate(dataset, settings).warning:
         raise UserError(warning)
-    order = Order(dataset.root, dataset.plan, settings, " ".join(name.split()) or dataset.name)
+    order = Order(dataset.root, dataset.plan, settings, words.tidy(name) or dataset.name)
     return jobs.start("train", asdict(order) | {"root": str(order.root)})
 
 

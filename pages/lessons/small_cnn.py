@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core import jobs
+from core import jobs, words
 from core.datasets import builtin, opening
 from core.errors import UserError
 from core.lessons.last_run import by_heart, filter_history, one_click_settings
-from core.training.start import MAX_NAME, history, start_training
+from core.training.start import history, start_training
 from pages.lessons import figures
 from pages.lessons.board import Frame, board
 from pages.widgets import current_dataset, notices
@@ -32,7 +32,7 @@ def train_small_cnn() -> None:
     dataset = task.result()
     settings = one_click_settings(dataset)
     try:
-        start_training(dataset, settings, f"Small CNN of {dataset.name}"[:MAX_NAME])
+        start_training(dataset, settings, f"Small CNN of {dataset.name}"[: words.MAX_NAME])
     except UserError as problem:
         notices.error(problem)
         return

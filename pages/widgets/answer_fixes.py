@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import words
-from core.datasets import builtin, opening
+from core.datasets import opening
 from core.datasets.listing import resolve
 from core.errors import UserError
 from core.recognition import corrections, filing
@@ -38,7 +38,7 @@ def correction_form(batch: Batch, positions: list[int], aircraft: int) -> None:
         and st.checkbox(f"For the whole burst of {len(burst)} photos", True)
     ):
         positions = burst
-    dataset = builtin.title(corrections.dataset_for(card))
+    dataset = corrections.dataset_title(card)
     teach = st.checkbox(f"Also add to “{plain(dataset)}”, for the next training", True, key="teach")
     if name or agreed:
         try:

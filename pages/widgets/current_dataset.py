@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core import words
-from core.datasets import builtin, opening, record
+from core.datasets import builtin, opening, own, record
 from core.datasets.dataset import Dataset
 from core.datasets.layouts import WhichColumn
 from core.datasets.listing import resolve
@@ -27,6 +27,12 @@ def chosen() -> str | None:
     if CHOSEN not in st.session_state and (recent := record.recent()):
         st.session_state[CHOSEN] = str(recent[0])
     return st.session_state.get(CHOSEN)
+
+
+def delete(root: Path) -> None:
+    opening.forget()
+    own.delete(root)
+    del st.session_state[CHOSEN]
 
 
 def edit(change: Callable[..., object], *arguments: Any) -> None:

@@ -23,7 +23,7 @@ def add_photos(dataset: Dataset) -> None:
     names = sorted([*dataset.classes, *made], key=words.natural_order)
 
     def create() -> None:
-        if typed := " ".join(st.session_state["new_class"].split()):
+        if typed := words.tidy(st.session_state["new_class"]):
             known = next((name for name in names if words.same_name(name) == words.same_name(typed)), None)
             if not known:
                 edits.new_class(dataset.root, typed)
@@ -43,7 +43,7 @@ def add_photos(dataset: Dataset) -> None:
             key="new_class",
             on_change=create,
             placeholder="Type a name, press Enter",
-            max_chars=edits.MAX_NAME,
+            max_chars=words.MAX_NAME,
         )
         if not names:
             middle.markdown("Start by naming the first class. A model needs at least two.")

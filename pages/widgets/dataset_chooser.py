@@ -25,7 +25,7 @@ def dataset_chooser() -> None:
             lambda files: current_dataset.choose(own.keep_dropped(files)),
             large=True,
         )
-        if recent := record.recent():
+        if recent := dict.fromkeys([*record.recent(), *own.every()]):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.caption("Recent:", width="content")
                 for root in recent:

@@ -54,7 +54,7 @@ function draw(chart, Plotly) {
     layout[marks] = (layout[marks] ?? []).filter((mark) => (mark.x ?? mark.x0) <= chart.edge);
   }
   const traces = figure.data.map((trace) => upTo(trace, chart.edge));
-  Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true });
+  chart.drawing = Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true });
   clearTimeout(chart.timer);
   if (chart.edge < end) chart.timer = setTimeout(() => draw(chart, Plotly), 45);
 }
@@ -69,6 +69,7 @@ export default function ({ data, parentElement }) {
   const chart = charts.get(parentElement);
   chart.figure = data.figure;
   plotly(data.library).then((Plotly) => {
+    if (chart.closed) return;
     draw(chart, Plotly);
     chart.resizing ??= new ResizeObserver(() => chart.element.offsetWidth && Plotly.Plots.resize(chart.element));
     chart.resizing.observe(chart.element);
@@ -76,6 +77,7 @@ export default function ({ data, parentElement }) {
   return () => {
     clearTimeout(chart.timer);
     chart.resizing?.disconnect();
-    window.plotlyLoading.then((Plotly) => Plotly.purge(chart.element));
+    chart.closed = true;
+    Promise.all([window.plotlyLoading, chart.drawing]).then(([Plotly]) => setTimeout(Plotly.purge, 500, chart.element));
   };
 }

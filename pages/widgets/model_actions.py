@@ -70,7 +70,7 @@ def _export(card: Card) -> None:
 
 def _rename(card: Card) -> None:
     with st.form("rename", border=False):
-        name = st.text_input("Name", card.name, max_chars=library.MAX_NAME)
+        name = st.text_input("Name", card.name, max_chars=words.MAX_NAME)
         if st.form_submit_button("Save the name", type="primary"):
             try:
                 library.rename(card.id, name)

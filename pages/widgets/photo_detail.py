@@ -60,7 +60,7 @@ def photo_detail(model: Model, file: File, answer: Answer) -> int:
                     "why", (model.card.id, answer.digest, box), lambda: _why(model, photos.cut_out(file, box))
                 )
             st.image(heated, "Hiding the bright parts changes its mind most.", width="stretch", alt="Heat map")
-            if len(similar):
+            if len(similar) and any(pictures.thumbnails(similar)):  # a shared model comes without them
                 st.caption("The most similar training photos")
                 pictures.tiles(zip(pictures.thumbnails(similar), similar["label"], strict=True), width=90)
     except FileError as problem:

@@ -53,6 +53,9 @@ def _done(model_id: str) -> None:
             st.markdown(f"#### {card.training.score_sentence}")
             early = ", stopped early" if card.training.stopped_early else ""
             st.caption(f"Saved as “{plain(card.name)}” after {words.duration(card.training.seconds)}{early}.")
+        if card.training.tested and st.button("See the results", icon=":material/insights:"):
+            st.session_state["model"] = card.id
+            st.switch_page("pages/results.py")
         if st.button("Identify photos", type="primary", icon=":material/arrow_forward:", icon_position="right"):
             st.session_state["model"] = card.id
             st.switch_page("pages/identify.py")

@@ -6,6 +6,7 @@ from core import words
 from core.datasets.layouts.layout import Labelled, Layout, part_named
 from core.datasets.listing import Entry, Listing
 
+NOT_CLASSES = ("images", "jpegimages", "dcim")
 NO_CLASS = "It is not inside a class folder, so it has no class yet."
 
 
@@ -66,7 +67,7 @@ def _unwrap_part(inside: Placed) -> Placed:
 
 def _label(placed: Placed, given: str, layout: Layout) -> None:
     for entry, folders in placed:
-        if not folders:
+        if not folders or folders[0].lower() in NOT_CLASSES:
             layout.unlabelled.append((entry, NO_CLASS))
         else:  # the split may also lie below the class, as in F16/train
             layout.examples.append(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from core.datasets.layouts.layout import PhotoIndex
 from core.errors import UserError
-from core.files import File
+from core.files import File, FileError
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 300
@@ -79,5 +79,7 @@ def _readings(file: File) -> list[Rows]:
             for s in SEPARATORS
             if s in text
         ]
+    except FileError as error:
+        raise UserError(f"{file.name}: {error}") from error
     except (UnicodeError, csv.Error) as error:
         raise UserError(f'{file.name} is not a table in UTF-8. Save it again as "CSV UTF-8", or as xlsx.') from error
