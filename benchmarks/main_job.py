@@ -73,13 +73,13 @@ def on_the_page(visit: Visit) -> None:
 def main() -> None:
     readiness.make_ready(NETWORKS.values(), quietly)
     heading("What", "Measured")
+    with temporary_home(), open_app() as visit:
+        on_the_page(visit)
     standard, quick, whole = on_the_command_line("standard"), on_the_command_line("quick"), classic()
     row(
         "`classic`, 20 epochs, extrapolated",
         f"{whole / 60:.0f} min: {whole / standard:.0f}× `standard`, {whole / quick:.0f}× `quick`",
     )
-    with temporary_home(), open_app() as visit:
-        on_the_page(visit)
 
 
 if __name__ == "__main__":

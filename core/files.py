@@ -3,7 +3,7 @@
 import hashlib
 import io
 import lzma
-import posixpath
+import os
 import re
 import zipfile
 import zlib
@@ -37,7 +37,7 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return posixpath.splitext(self.name)[1].lower()
+        return self.name[self.name.rfind(".") :].lower() if "." in self.name.rpartition("/")[2] else ""
 
     @property
     def location(self) -> str:
@@ -45,7 +45,9 @@ class File:
         return (
             self.name
             if isinstance(self.content, bytes)
-            else str(self.content / self.member if self.member else self.content)
+            else f"{self.content}{os.sep}{self.member}"
+            if self.member
+            else str(self.content)
         )
 
     @contextmanager

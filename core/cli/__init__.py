@@ -17,7 +17,7 @@ DATASET_HELP = 'a folder or zip of photos, or "practice" for the built-in drawin
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message[0].upper()}{message[1:]} (see {self.prog} --help).")
+        raise UserError(f"{message[0].upper()}{message[1:]} (see --help).")
 
 
 def parser() -> argparse.ArgumentParser:

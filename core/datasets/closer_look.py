@@ -16,7 +16,6 @@ from core.datasets.split import Plan
 from core.errors import UserError
 from core.models.head import softmax
 from core.recognition import features, readiness
-from core.training import linear
 from core.training.recipes import STANDARD
 
 KIND = "look"
@@ -77,14 +76,14 @@ def look_job(request: dict[str, Any], reporter: jobs.Reporter) -> None:
 
 def _doubts(photos: pd.DataFrame, vectors: np.ndarray, classes: list[str]) -> pd.DataFrame:
     """`doubt` is the chance that a label is wrong, as heads that never saw the photo judge it."""
-    from core.training.calibration import sharpening
+    from core.training import calibration, linear  # slow to import, and the page needs neither
 
     judged = photos[(photos["label"] != "") & (photos["split"] != TEST)]
     targets = pd.Index(classes).get_indexer(judged["label"])
     logits = linear.out_of_fold(vectors[judged.index], targets, judged["group"].to_numpy(), max(len(classes), 1))
     answered = ~np.isnan(logits).any(axis=1)
     logits, targets, judged = logits[answered], targets[answered], judged[answered]
-    shares = softmax(logits * sharpening(logits, targets))
+    shares = softmax(logits * calibration.sharpening(logits, targets))
     own, rival = shares[np.arange(len(targets)), targets], shares.max(axis=1, initial=0)
     suggestions = [classes[index] for index in shares.argmax(axis=1)]
     return pd.DataFrame({"judged_as": judged["label"], "suggestion": suggestions, "doubt": (1 - own) * rival**0.25})

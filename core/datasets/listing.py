@@ -114,7 +114,7 @@ def _walk(root: Path) -> Iterator[Entry | str]:
                 waiting.append((Path(entry.path), f"{name}/", target))
                 yield name
             elif stamp := _stamp(entry):
-                yield Entry(File(name, Path(entry.path)), stamp)
+                yield Entry(File(name, folder / entry.name), stamp)
 
 
 def visible(folder: Path) -> list[os.DirEntry[str]]:

@@ -15,9 +15,9 @@ class Head:
     def logits(self, features: np.ndarray) -> np.ndarray:
         """Centred on zero, so that the highest says how strong the evidence is."""
         for kernel, bias in self.layers[:-1]:
-            features = np.maximum(features @ kernel + bias, 0)
+            features = np.maximum(product(features, kernel) + bias, 0)
         kernel, bias = self.layers[-1]
-        return centred(features @ kernel + bias)
+        return centred(product(features, kernel) + bias)
 
     def scaled(self, factor: float) -> "Head":
         kernel, bias = self.layers[-1]
@@ -34,6 +34,11 @@ class Head:
     def from_tensors(cls, tensors: dict[str, np.ndarray]) -> "Head":
         indices = takewhile(lambda index: f"kernel.{index}" in tensors, count())
         return cls(tuple((tensors[f"kernel.{index}"], tensors[f"bias.{index}"]) for index in indices))
+
+
+def product(features: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """`features @ matrix`. One photo's would wake BLAS's threads, which then spin on the networks' cores."""
+    return np.asarray(np.einsum("i,ij->j", features, matrix) if features.ndim == 1 else features @ matrix)
 
 
 def centred(logits: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.models.card import Card
-from core.models.head import Head, unit
+from core.models.head import Head, product, unit
 from core.networks.own import Extractor
 
 
@@ -19,12 +19,12 @@ class Memory:
 
     def likeness(self, features: np.ndarray) -> np.ndarray:
         """The cosine to each thing that was taught."""
-        return np.asarray(self.taught @ self._comparable(features))
+        return product(self._comparable(features), self.taught.T)
 
     def familiarity(self, features: np.ndarray) -> float:
         if not len(self.taught):
             return 1.0
-        rival = 0 if self.foreign is None else (self.foreign @ self._comparable(features)).max()
+        rival = 0 if self.foreign is None else product(self._comparable(features), self.foreign.T).max()
         return float(self.likeness(features).max() - rival)
 
     def _comparable(self, features: np.ndarray) -> np.ndarray:

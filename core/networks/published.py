@@ -37,7 +37,7 @@ SIGLIP = Network(
     revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
     size=371_536_896,
     sha256="18961e504f32bb65c0c1bb0ae3d0b23b7b2d587c733644d3df1be655b4a52fb5",
-    seconds_per_photo=0.040,
+    seconds_per_photo=0.031,
     prefix="vision_model.",
 )
 DINOV2_SMALL = Network(
@@ -49,7 +49,7 @@ DINOV2_SMALL = Network(
     revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
     size=88_226_304,
     sha256="b1820a25d8ef5e4c63a42f8f534586d66ec4b5e7d44c7c01598dff6b292c121e",
-    seconds_per_photo=0.017,
+    seconds_per_photo=0.014,
 )
 EFFICIENTNET = Network(
     key="efficientnet_b3",

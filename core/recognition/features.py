@@ -41,6 +41,12 @@ def unread(ids: Sequence[str], extractor: Extractor) -> set[str]:
     return set(ids) - _store(extractor).known(ids)
 
 
+def last_read(extractor: Extractor) -> int:
+    """Changes whenever `unread` might."""
+    file = _store(extractor).file
+    return file.stat().st_mtime_ns if file.exists() else 0
+
+
 def read(
     examples: pd.DataFrame, extractors: Sequence[Extractor]
 ) -> Generator[tuple[int, np.ndarray | None], None, None]:

@@ -1,1 +1,1 @@
-"""From a dataset to a saved model. `recipes`, `settings`, `estimate`, `start` and `linear` are light."""
+"""From a dataset to a saved model. `recipes`, `settings`, `estimate` and `start` are light."""

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import psutil
@@ -10,11 +10,12 @@ import psutil
 from core import words, workspace
 from core.datasets.dataset import Dataset
 from core.datasets.layouts import TRAIN
+from core.networks.published import Network
 from core.recognition import features, readiness
 from core.training.recipes import RECIPES
 from core.training.settings import Settings
 
-REFERENCE_FLOPS = 2.0e11  # `_flops` on the computer where the recipes' costs were measured: two Zen 5 cores
+REFERENCE_FLOPS = 2.3e11  # `_flops` on the computer where the recipes' costs were measured: two Zen 5 cores
 SECONDS_TO_CONVERT = 15
 BYTES_PER_PHOTO = 30_000  # features, in the few forms that are held at once
 USABLE_MEMORY = 0.6  # of the total: the system reports less as free, but makes this much room when asked
@@ -34,18 +35,21 @@ class Estimate:
 
 
 def estimate(dataset: Dataset, settings: Settings) -> Estimate:
-    recipe, ids, taught = RECIPES[settings.recipe], dataset.examples["id"].tolist(), len(dataset.part(TRAIN))
+    recipe, count, taught = RECIPES[settings.recipe], len(dataset.examples), len(dataset.part(TRAIN))
     seconds = pace(recipe.key) * (
-        sum(len(features.unread(ids, network)) * network.seconds_per_photo for network in recipe.frozen)
+        sum(
+            _unread(dataset, network, features.last_read(network)) * network.seconds_per_photo
+            for network in recipe.frozen
+        )
         + settings.epochs * taught * recipe.seconds_per_step_photo
-        + len(ids) * recipe.seconds_per_photo
+        + count * recipe.seconds_per_photo
         + float(dataset.examples["width"] @ dataset.examples["height"]) / 1e6 * recipe.seconds_per_megapixel
         + len(readiness.missing(recipe.frozen)) * SECONDS_TO_CONVERT
         + recipe.seconds_fixed
     )
 
     def memory(batch: int) -> float:
-        return recipe.bytes_fixed + min(batch, taught) * recipe.bytes_per_batch_photo + len(ids) * BYTES_PER_PHOTO
+        return recipe.bytes_fixed + min(batch, taught) * recipe.bytes_per_batch_photo + count * BYTES_PER_PHOTO
 
     batch, warning, room = settings.batch_size, "", spare_memory()
     while recipe.bytes_per_batch_photo and batch and memory(batch) > room:
@@ -57,6 +61,11 @@ def estimate(dataset: Dataset, settings: Settings) -> Estimate:
     limit = 60 * settings.minutes if settings.minutes else seconds
     download = readiness.bytes_to_download([*recipe.frozen, *recipe.starts_from])
     return Estimate(min(seconds, limit), memory(settings.batch_size), download, batch, warning)
+
+
+@lru_cache(maxsize=4)
+def _unread(dataset: Dataset, network: Network, last_read: int) -> int:
+    return len(features.unread(dataset.examples["id"].tolist(), network))
 
 
 def spare_memory() -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import keras
 import numpy as np
 import pandas as pd
+import tensorflow as tf
 
 from core.datasets.layouts import TRAIN, VALIDATION
 from core.errors import UserError
@@ -56,13 +57,13 @@ def learn(session: Session) -> Learned:
         if batch is last or out_of_time:
             callbacks.insert(0, _halving(settings.learning_rate, epochs))
         penalty.strength.assign(linear.penalty(len(rows)))
+        taught = _photos(whiten(features), targets[rows], linear.photo_weights(targets[rows]))
         model.fit(
-            whiten(features),
-            targets[rows],
-            sample_weight=linear.photo_weights(targets[rows]),
-            validation_data=(whiten(watched), targets[watched_rows]) if len(watched_rows) else None,
-            validation_batch_size=len(sample) or None,
-            batch_size=settings.batch_size,
+            taught.shuffle(len(rows), settings.seed).batch(settings.batch_size),
+            validation_data=_photos(whiten(watched), targets[watched_rows]).batch(len(sample))
+            if len(watched)
+            else None,
+            shuffle=False,
             epochs=epochs,
             callbacks=callbacks,
             verbose=0,
@@ -80,6 +81,11 @@ def learn(session: Session) -> Learned:
     session.progress("Checking how far its confidence can be trusted", reader.seconds_left)
     logits = linear.out_of_fold(features, targets[rows], session.dataset.examples["group"].to_numpy()[rows], classes)
     return Learned(networks, head, (logits, targets[rows]), FAMILIAR_AT_MOST)
+
+
+def _photos(*columns: np.ndarray) -> tf.data.Dataset:
+    """Given arrays, Keras would trace a pipeline for each round, which takes longer than the round."""
+    return tf.data.Dataset.from_tensor_slices(columns)
 
 
 def _rounds(training: pd.DataFrame) -> Iterator[pd.DataFrame]:

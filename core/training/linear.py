@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from core.models.head import centred
 from core.parallel import in_order
@@ -66,9 +68,6 @@ def photo_weights(targets: np.ndarray) -> np.ndarray:
 
 def out_of_fold(features: np.ndarray, targets: np.ndarray, groups: np.ndarray, classes: int) -> np.ndarray:
     """Each photo's logits from a head that saw neither it nor its group; NaN where that head never saw its class."""
-    from sklearn.linear_model import LogisticRegression
-    from threadpoolctl import threadpool_limits
-
     # Dealing groups out in class order gives every fold its share of every class.
     _, first, position = np.unique(groups, return_index=True, return_inverse=True)
     folds = (np.argsort(np.argsort(targets[first], kind="stable")) % FOLDS)[position]

@@ -21,7 +21,7 @@ class Recipe:
     seconds_per_photo: float = 0  # to read one, where no frozen network's cost covers that
     seconds_per_megapixel: float = 0  # on top of that
     seconds_fixed: float = 6
-    bytes_fixed: float = 1.4e9
+    bytes_fixed: float = 1.7e9
     bytes_per_batch_photo: float = 0
 
     @property
@@ -49,7 +49,7 @@ QUICK = Recipe(
     method="As Standard, with DINOv2 (Meta) alone.",
     learn=STANDARD.learn,
     frozen=(DINOV2_SMALL,),
-    bytes_fixed=1.0e9,
+    bytes_fixed=1.3e9,
 )
 CLASSIC = Recipe(
     Settings("classic", epochs=20, batch_size=32, learning_rate=0.001),
@@ -59,8 +59,8 @@ CLASSIC = Recipe(
     "for timm (not Keras's own).",
     learn="core.training.classic:learn",
     starts_from=(EFFICIENTNET,),
-    seconds_per_step_photo=0.11,
-    seconds_fixed=60,
+    seconds_per_step_photo=0.118,
+    seconds_fixed=90,
     bytes_fixed=2.0e9,
     bytes_per_batch_photo=0.28e9,
 )

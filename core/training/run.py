@@ -24,7 +24,7 @@ from core.networks import convert
 from core.networks.own import OwnNetwork
 from core.networks.published import Network
 from core.recognition import readiness
-from core.training import calibration
+from core.training import calibration, frozen  # noqa: F401 (so that a worker on standby has it loaded)
 from core.training.reading import Reader
 from core.training.recipes import RECIPES
 from core.training.session import Learned, Session
