@@ -1,5 +1,6 @@
 """Planespotter's pages and navigation: `streamlit run app.py`."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -10,6 +11,8 @@ if str(HERE) not in sys.path:  # Streamlit does not see to this for a callable a
     sys.path.insert(0, str(HERE))
 
 from pages.widgets import live_chart, notices  # noqa: E402
+
+gc.set_threshold(50_000)  # at the usual 700, collecting takes a quarter of the time of opening a large dataset
 
 PAGES = (
     ("identify", "Identify", "travel_explore"),

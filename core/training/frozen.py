@@ -58,11 +58,10 @@ def learn(session: Session) -> Learned:
             callbacks.insert(0, _halving(settings.learning_rate, epochs))
         penalty.strength.assign(linear.penalty(len(rows)))
         taught = _photos(whiten(features), targets[rows], linear.photo_weights(targets[rows]))
+        checked = _photos(whiten(watched), targets[watched_rows]).batch(len(sample)) if len(watched) else None
         model.fit(
             taught.shuffle(len(rows), settings.seed).batch(settings.batch_size),
-            validation_data=_photos(whiten(watched), targets[watched_rows]).batch(len(sample))
-            if len(watched)
-            else None,
+            validation_data=checked,
             shuffle=False,
             epochs=epochs,
             callbacks=callbacks,

@@ -43,7 +43,7 @@ def progress(message: str, done: float, total: float) -> None:
 def finished(task: Task[Any], patience: float = 0.3, meanwhile: Callable[[], None] = lambda: None) -> bool:
     """Whether a task has ended. Until it has, show its progress; when it does, run the page again."""
 
-    @st.fragment(run_every=REFRESH)
+    @st.fragment(run_every=REFRESH / 2)
     def watch() -> None:
         if task.ended():
             st.rerun()
