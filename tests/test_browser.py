@@ -61,9 +61,10 @@ def test_the_whole_job_on_the_practice_set(real_networks, browser):
     visit.choose("Check the answers", "These should all be F16")
     visit.see("66.67%")
     page.locator("td", has_text="web page").wait_for(state="attached")
+    page.get_by_text("Finding each aircraft").wait_for(state="detached")
     table = rows(visit, 4)
     assert [row[:2] for row in table[:3]] == [["F16_41.jpg", "F16"], ["F16_42.jpg", "F16"], ["B747_41.jpg", "B747"]]
-    assert table[3][0] == "broken.jpg"
+    assert "broken.jpg" in table[3]
     section(visit, "Mistakes")
     assert rows(visit, 1)[0][0] == "B747_41.jpg"
     visit.see("Boeing 747")

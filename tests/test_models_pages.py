@@ -116,7 +116,7 @@ def test_in_a_browser(model, colours, browser):
     visit.press("Make the file")
     with visit.page.expect_download() as download:
         visit.see("Download (").click()
-    visit.page.keyboard.press("Escape")
+    visit.page.get_by_role("dialog").get_by_role("button", name="Close").click()
     visit.page.get_by_role("tab", name="Import").click()
     visit.drop([(download.value.suggested_filename, download.value.path().read_bytes())])
     visit.press("Import this model")
