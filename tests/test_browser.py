@@ -14,7 +14,7 @@ from tests.pictures import encoded, scene, shot, write_classes
 
 expect.set_options(timeout=60_000)
 ODD = "a_*b*_[c](d) <b> :smile: $x$ www.a.org"
-POINTS = "document.querySelector('.live-chart')?.data?.[1]?.x.length ?? 0"
+POINTS = "(document.querySelector('.live-chart')?.data?.[1]?.x.length ?? 0)"
 COUNT_BLINKS = """() => {
   const chart = document.querySelector('.live-chart');
   window.blinks = 0;
