@@ -7,11 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from core import words
-from core.datasets import builtin, record
+from core.datasets import builtin, edits, record
 from core.datasets.edits import LEFT_OUT
+from core.datasets.kept_scan import Scan, change_times
 from core.datasets.layouts import PARTS, TEST, TRAIN
 from core.datasets.related import relate
-from core.datasets.scan import OnCounts, change_times, scan
+from core.datasets.scan import OnCounts, scan
 from core.datasets.split import Plan, leaks, split
 from core.errors import UserError
 from core.progress import OnProgress, quietly
@@ -26,11 +27,11 @@ TWO_CLASSES = "The same photo is filed under "
 class Dataset:
     root: Path
     plan: Plan
-    examples: pd.DataFrame  # the columns of `Scan.table` and of `Relations`, and split
+    examples: pd.DataFrame  # the columns of `Scan.table`, `edits.replay` and `Relations`, and split
     left_out: pd.DataFrame  # the same, for photos that can be read but not used as they are, each with a reason
     skipped: pd.DataFrame  # file, source and reason, for those and for files that cannot be read
     notes: list[str]
-    folders: dict[Path, int]
+    scan: Scan
 
     @property
     def name(self) -> str:
@@ -55,7 +56,7 @@ class Dataset:
 
     def is_stale(self) -> bool:
         """Whether files have come or gone. Training scans again whatever this says."""
-        return self.folders != change_times(self.folders)
+        return self.scan.folders != change_times(self.root, self.scan.folders)
 
     @property
     def untrainable(self) -> str:
@@ -72,12 +73,18 @@ class Dataset:
 
 
 def open_dataset(
-    root: Path, on_progress: OnProgress = quietly, plan: Plan | None = None, on_counts: OnCounts = lambda counts: None
+    root: Path,
+    on_progress: OnProgress = quietly,
+    plan: Plan | None = None,
+    on_counts: OnCounts = lambda counts: None,
+    before_edit: Dataset | None = None,
 ) -> Dataset:
     """Scan, check and split. Without a `plan`, the one that the user last chose for this dataset is used."""
-    found, plan = scan(root, on_progress, on_counts), plan or record.plan(root)
-    relations = relate(found.table, found.copies)
-    table = found.table.assign(picture=relations.picture, look=relations.look, group=relations.group)
+    earlier = before_edit.scan if before_edit and not before_edit.is_stale() else None
+    found, plan = scan(root, on_progress, on_counts, earlier), plan or record.plan(root)
+    table = edits.replay(found.table, edits.history(root))
+    relations = relate(table, found.copies)
+    table = table.assign(picture=relations.picture, look=relations.look, group=relations.group)
 
     def usable() -> pd.DataFrame:
         return table[table["reason"] == ""]
@@ -96,7 +103,7 @@ def open_dataset(
     files = [*found.unreadable, *zip(left_out["source"], left_out["reason"], strict=True)]
     skipped = pd.DataFrame([(file.name, file, why) for file, why in files], columns=["file", "source", "reason"])
     notes = found.notes + _notes(examples, left_out, relations.optimistic)
-    return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), notes, found.folders)
+    return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), notes, found)
 
 
 def _conflicts(examples: pd.DataFrame) -> pd.Series:

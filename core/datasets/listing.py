@@ -1,5 +1,6 @@
 """Which files are in a folder or a zip, without reading them."""
 
+import hashlib
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,8 @@ MAX_ENTRIES = 2 * MAX_PHOTOS + 10_000  # room for a label file beside each photo
 CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "@eadir", "__pycache__"})
 NEVER_PHOTOS = frozenset(".txt .csv .tsv .xml .json .yaml .yml .xlsx .md .xmp .pdf .zip .mp4 .mov .py".split())
 ZIP_ENCRYPTED, ZIP_UTF8 = 0x1, 0x800  # flag bits
+
+Found = tuple[str, str, str, str]  # name, path, name in a zip, and stamp, which is "" for a folder
 
 
 @dataclass(frozen=True)
@@ -50,18 +53,15 @@ def resolve(text: str) -> Path:
     raise UserError(f"There is nothing at {unquoted}. Check the spelling, and that its drive is connected.")
 
 
+def fingerprint(root: Path) -> str:
+    """Changes when any file comes, goes or changes. Far quicker than listing them."""
+    return hashlib.sha256(" ".join(f"{name} {stamp}" for name, _, _, stamp in _contents(root)).encode()).hexdigest()
+
+
 def list_files(root: Path) -> Listing:
-    if root in (Path(root.anchor), Path.home(), Path.home().parent):
-        raise UserError(f"{root} holds far more than one set of photos. Choose the folder that the photos are in.")
-    entries, folders, claimed = [], [], 0
-    for found in _walk(root) if root.is_dir() else _unzipped(root):
-        if isinstance(found, str):
-            folders.append(found)
-        else:
-            entries.append(found)
-            claimed += found.file.suffix in photos.SUFFIXES
-        if claimed > MAX_PHOTOS or len(entries) + len(folders) > MAX_ENTRIES:
-            raise UserError(f"{root} holds over {MAX_PHOTOS:,} photos or files. Choose a smaller folder inside it.")
+    contents = _contents(root)
+    entries = [Entry(File(name, Path(path), member), stamp) for name, path, member, stamp in contents if stamp]
+    folders = [name for name, _, _, stamp in contents if not stamp]
     entries.sort(key=lambda entry: entry.file.name)
     twins = {id(file) for file in raw_twins(entry.file for entry in entries)}
     listing = Listing(root, [], [], sorted(folders))
@@ -96,8 +96,20 @@ def _is_photo(file: File) -> bool:
     return suffix not in NEVER_PHOTOS and photos.looks_like_photo(file)
 
 
-def _walk(root: Path) -> Iterator[Entry | str]:
-    """Files, and the names of folders. Links are followed, except back to where we have come from."""
+def _contents(root: Path) -> list[Found]:
+    if root in (Path(root.anchor), Path.home(), Path.home().parent):
+        raise UserError(f"{root} holds far more than one set of photos. Choose the folder that the photos are in.")
+    contents, claimed = [], 0
+    for found in _walk(root) if root.is_dir() else _unzipped(root):
+        contents.append(found)
+        claimed += found[0][found[0].rfind(".") :].lower() in photos.SUFFIXES
+        if claimed > MAX_PHOTOS or len(contents) > MAX_ENTRIES:
+            raise UserError(f"{root} holds over {MAX_PHOTOS:,} photos or files. Choose a smaller folder inside it.")
+    return contents
+
+
+def _walk(root: Path) -> Iterator[Found]:
+    """Links are followed, except back to where we have come from."""
     if not os.access(root, os.R_OK | os.X_OK):
         raise UserError(f"You are not allowed to read {root}. Copy the photos to a folder of your own.")
     waiting, linked = [(root, "", root)], set()
@@ -112,9 +124,9 @@ def _walk(root: Path) -> Iterator[Entry | str]:
                         continue
                     linked.add(target)
                 waiting.append((Path(entry.path), f"{name}/", target))
-                yield name
+                yield name, entry.path, "", ""
             elif stamp := _stamp(entry):
-                yield Entry(File(name, folder / entry.name), stamp)
+                yield name, entry.path, "", stamp
 
 
 def visible(folder: Path) -> list[os.DirEntry[str]]:
@@ -141,7 +153,7 @@ def _stamp(entry: os.DirEntry[str] | Path) -> str:
         return "missing"
 
 
-def _unzipped(path: Path) -> Iterator[Entry | str]:
+def _unzipped(path: Path) -> Iterator[Found]:
     if path.suffix.lower() != ".zip":
         raise UserError(f"{path.name} is a single file. Choose the folder, or the zip, that holds the photos.")
     try:
@@ -155,8 +167,7 @@ def _unzipped(path: Path) -> Iterator[Entry | str]:
         if member.flag_bits & ZIP_ENCRYPTED:
             raise UserError(f"{path.name} has a password. Unzip it yourself, then choose the folder.")
         if name.parts and not any(is_clutter(part) for part in name.parts):
-            file = File(str(name), path, member.filename)
-            yield str(name) if member.is_dir() else Entry(file, f"{member.file_size}-{member.CRC}")
+            yield str(name), str(path), member.filename, "" if member.is_dir() else f"{member.file_size}-{member.CRC}"
 
 
 def _zip_name(member: ZipInfo) -> str:

@@ -12,18 +12,22 @@ KEEP = 2
 
 
 class Opening:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, before_edit: Dataset | None = None) -> None:
         self.counts: Counter[str] = Counter()  # by the names alone, to show while the photos are checked
-        self.task = Task(lambda on_progress: self._open(text, on_progress))
+        self.task = Task(lambda on_progress: self._open(text, on_progress, before_edit))
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.task.result() if self.task.ended() and not self.task.error else None
 
     def is_stale(self) -> bool:
-        return self.task.ended() and not self.task.error and self.task.result().is_stale()
+        return bool(self.dataset and self.dataset.is_stale())
 
-    def _open(self, text: str, on_progress: OnProgress) -> Dataset:
+    def _open(self, text: str, on_progress: OnProgress, before_edit: Dataset | None) -> Dataset:
         def counted(counts: Counter[str]) -> None:
             self.counts = counts
 
-        dataset = open_dataset(builtin.locate(text, on_progress), on_progress, on_counts=counted)
+        dataset = open_dataset(builtin.locate(text, on_progress), on_progress, None, counted, before_edit)
         record.remember(dataset.root)
         return dataset
 
@@ -42,8 +46,16 @@ def opening(text: str) -> Opening:
         return _open[text]
 
 
+def edited(text: str) -> None:
+    """Open it again, without looking at its files again."""
+    with _lock:
+        if current := _open.pop(text, None):
+            current.task.cancel()
+            _open[text] = Opening(text, current.dataset)
+
+
 def forget() -> None:
-    """After an edit, or to scan again. What has been read from the photos is kept."""
+    """To scan again. What has been read from the photos is kept."""
     with _lock:
         while _open:
             _open.popitem()[1].task.cancel()

@@ -35,6 +35,8 @@ def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> lis
         came_in if came_in in (VALIDATION, TEST) else was if (was := earlier.get(id_)) in (TRAIN, *to_make) else ""
         for id_, came_in in zip(ids, given, strict=True)
     ]
+    if all(parts):
+        return parts
     members = defaultdict(list)
     for row, group in enumerate(groups):
         members[group].append(row)

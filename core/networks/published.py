@@ -51,6 +51,17 @@ DINOV2_SMALL = Network(
     sha256="b1820a25d8ef5e4c63a42f8f534586d66ec4b5e7d44c7c01598dff6b292c121e",
     seconds_per_photo=0.014,
 )
+DINOV2_BASE = Network(
+    key="dinov2_base",
+    title="DINOv2 base",
+    publisher="Meta",
+    architecture="dinov2",
+    repository="facebook/dinov2-base",
+    revision="f9e44c814b77203eaa57a6bdbbd535f21ede1415",
+    size=346_321_920,
+    sha256="100af5b9e996ec7970e51b5600dbef810f7bddf8d912546f94034e9456fab908",
+    seconds_per_photo=0.04,
+)
 EFFICIENTNET = Network(
     key="efficientnet_b3",
     title="EfficientNetB3",
@@ -75,4 +86,4 @@ DETR = Network(
     seconds_per_photo=0.2,
 )
 
-NETWORKS = {network.key: network for network in (SIGLIP, DINOV2_SMALL, EFFICIENTNET, DETR)}
+NETWORKS = {network.key: network for network in (SIGLIP, DINOV2_SMALL, DINOV2_BASE, EFFICIENTNET, DETR)}

@@ -42,7 +42,7 @@ def edit(change: Callable[..., object], *arguments: Any) -> None:
     except UserError as problem:
         notices.error(problem)
     else:
-        opening.forget()
+        opening.edited(st.session_state[CHOSEN])
         st.rerun()
 
 

@@ -1,0 +1,73 @@
+"""A scan, and its copy in the workspace, which spares a large dataset most of the work of opening it again."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core import workspace
+from core.datasets import record
+from core.datasets.copies import Copies
+from core.files import File
+
+Place = tuple[str, str, str]  # a file's name, the bytes of its path, and its name in a zip
+
+
+@dataclass(frozen=True)
+class Scan:
+    key: str  # stands for everything that it was made from
+    table: pd.DataFrame  # a row for each example; `reason` says why one cannot be used, or is ""
+    copies: Copies
+    unreadable: list[tuple[File, str]]
+    notes: list[str]
+    folders: dict[str, int]  # when each was last changed
+
+
+def change_times(root: Path, folders: Iterable[str]) -> dict[str, int]:
+    names = ["", *folders] if root.is_dir() else [""]
+    return {name: (root / name).stat().st_mtime_ns if (root / name).exists() else 0 for name in names}
+
+
+def keep(root: Path, scan: Scan) -> None:
+    _, paths, members = zip(*map(_place, scan.table["source"]), strict=True)
+    stored = scan.table.drop(columns="source").assign(path=paths, member=members)
+    stored.attrs = {
+        "key": scan.key,
+        "copies": [scan.copies.same.tolist(), scan.copies.near.tolist()],
+        "unreadable": [(_place(file), reason) for file, reason in scan.unreadable],
+        "notes": scan.notes,
+        "folders": list(scan.folders),
+    }
+    with workspace.atomic(_file(root)) as draft:
+        stored.to_parquet(draft)
+
+
+def kept(root: Path, key: str) -> Scan | None:
+    try:
+        table = pd.read_parquet(_file(root))
+    except (OSError, ValueError):
+        return None
+    about, table.attrs = table.attrs, {}
+    if about["key"] != key:
+        return None
+    places = zip(table["file"].tolist(), table.pop("path").tolist(), table.pop("member").tolist(), strict=True)
+    table.insert(2, "source", pd.Series([_source(*place) for place in places], dtype=object))
+    table["box"] = pd.Series([None if box is None else tuple(box.tolist()) for box in table["box"]], dtype=object)
+    copies = Copies(*(np.array(pairs, int).reshape(-1, 2) for pairs in about["copies"]))
+    unreadable = [(_source(*place), reason) for place, reason in about["unreadable"]]
+    return Scan(key, table, copies, unreadable, about["notes"], change_times(root, about["folders"]))
+
+
+def _place(file: File) -> Place:
+    return file.name, os.fsencode(str(file.content)).decode("latin-1"), file.member
+
+
+def _source(name: str, path: str, member: str) -> File:
+    return File(name, Path(os.fsdecode(path.encode("latin-1"))), member)
+
+
+def _file(root: Path) -> Path:
+    return record.folder(root) / "scan.parquet"
