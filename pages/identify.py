@@ -10,7 +10,7 @@ from pages.widgets.answer_table import answer_table, filtered, totals_row, truth
 from pages.widgets.camera import live_view
 from pages.widgets.downloads import answer_downloads
 from pages.widgets.first_visit import first_visit
-from pages.widgets.model_picker import model_picker
+from pages.widgets.model_picker import find_switch, model_picker
 from pages.widgets.notices import plain
 from pages.widgets.photo_detail import photo_detail
 
@@ -22,10 +22,7 @@ with inputs:
 with settings:
     model = model_picker()
     if way != photo_inputs.LIVE:
-        switch = f"find-{st.session_state['model']}"
-        st.session_state.setdefault(switch, model.card.knows_aircraft)
-        meaning = "Draws a box around each aircraft and names it. Off, photos are taken whole, which is quicker."
-        find = st.toggle("Find each aircraft", key=switch, persist_state="session", help=meaning)
+        find = find_switch(model)
 if toast := st.session_state.pop("toast", None):
     st.toast(plain(toast), icon=":material/check:")
 

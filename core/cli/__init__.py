@@ -71,6 +71,11 @@ def parser() -> argparse.ArgumentParser:
     bring.add_argument("file", metavar="FILE")
     bring.add_argument("--classes", metavar="PATH", help="for the classic script: class_indices.json, or its dataset")
     bring.add_argument("--name", default="", help="default: the name that it came with")
+
+    show = command("show", "Let an audience use Identify and Learn from their phones.")
+    show.add_argument("--host", metavar="ADDRESS", help="default: this computer's address on the local network")
+    show.add_argument("--port", type=int, default=argparse.SUPPRESS, help="default: the first free one from 8501")
+    show.add_argument("--no-browser", action="store_true", default=argparse.SUPPRESS, help="only print the links")
     return top
 
 

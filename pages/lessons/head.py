@@ -7,6 +7,7 @@ import numpy as np
 from core.datasets import builtin
 from core.lessons import head, last_run
 from core.models.head import softmax
+from pages.guests import visitor
 from pages.lessons import figures
 from pages.lessons.board import Frame, board, edited
 from pages.lessons.figures import number, panel
@@ -19,7 +20,7 @@ STEPS = 8
 
 def draw(photo: np.ndarray) -> None:
     stage, side = layout()
-    card = last_run.last_trained()
+    card = None if visitor.is_guest() else last_run.last_trained()
     classes = (card.classes if card else [name for name, _ in builtin.SAMPLES])[: len(FIRST_SCORES)]
     right = classes.index(side.selectbox("The right answer", classes))
     rate = side.slider("Dropout", 0.0, 0.8, 0.45, 0.05)

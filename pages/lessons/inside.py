@@ -10,6 +10,7 @@ from core.models import library
 from core.networks.published import EFFICIENTNET, Network
 from core.networks.weights import weights_file
 from core.tasks import Task
+from pages.guests import visitor
 from pages.lessons import figures
 from pages.lessons.board import Frame, board
 from pages.lessons.figures import panel
@@ -22,10 +23,13 @@ ACROSS, MAPS = 8, 24
 
 def draw(photo: np.ndarray) -> None:
     stage, side = layout()
-    names = {card.id: card.name for card in inside.convolutional_models()} | {"": f"{EFFICIENTNET.title}, pretrained"}
+    own = [] if visitor.is_guest() else inside.convolutional_models()
+    names = {card.id: card.name for card in own} | {"": f"{EFFICIENTNET.title}, pretrained"}
     model_id = side.selectbox("Network", names, format_func=names.__getitem__) or None
     with stage:
-        if _opened(model_id):
+        if visitor.is_guest() and not inside.is_open(EFFICIENTNET):
+            st.markdown("This lesson needs a network that the presenter has not got ready. Try the other nine.")
+        elif opened(model_id):
             journey = inside.journey(photo, library.load(model_id) if model_id else None)
             stops = _stops(journey)
             strip = "".join(
@@ -44,8 +48,9 @@ def draw(photo: np.ndarray) -> None:
         "below. The pretrained network chooses among ImageNet's 1,000 everyday things, so it knows “warplane” but no "
         "particular type.",
     )
-    with side:
-        train_small_cnn()
+    if not visitor.is_guest():
+        with side:
+            train_small_cnn()
     with st.card("How the Standard recipe differs"):
         st.markdown(
             "Its two networks, SigLIP 2 and DINOv2, are **vision transformers**. They cut the photo into small "
@@ -57,7 +62,8 @@ def draw(photo: np.ndarray) -> None:
         )
 
 
-def _opened(model_id: str | None) -> bool:
+def opened(model_id: str | None) -> bool:
+    """Whether the network is ready to be looked into. Until it is, draws the way there."""
     network, key = inside.network_of(model_id), f"opening-{model_id}"
     if inside.is_open(network):
         st.session_state.pop(key, None)

@@ -5,6 +5,7 @@ import streamlit as st
 
 from core.lessons import descent, last_run, painting
 from core.lessons.descent import REACH
+from pages.guests import visitor
 from pages.lessons import figures
 from pages.lessons.board import Frame, board, spot
 from pages.lessons.figures import number, panel, row
@@ -56,8 +57,9 @@ def draw(photo: np.ndarray) -> None:
             "**Early stopping** keeps the best epoch, and **L2** keeps the curve calm."
         )
     explain(side, sentences, FORMULA, NOTES)
-    _own_run()
-    train_small_cnn()
+    if not visitor.is_guest():
+        _own_run()
+        train_small_cnn()
 
 
 def _downhill(rate: float, l2: float) -> None:

@@ -9,6 +9,7 @@ from core import photos
 from core.datasets import builtin
 from core.files import File, FileError
 from core.networks.published import SIDE
+from pages.guests import visitor
 from pages.lessons.board import put
 from pages.widgets import notices, photo_inputs
 
@@ -22,10 +23,13 @@ def square(file: File) -> np.ndarray:
 
 def photo_choice() -> np.ndarray:
     """What a network would see of the user's photo, or of a drawing until they give one."""
-    own = [*st.session_state.get("learn_photos", []), *(entry.file for entry in photo_inputs.given().entries[:MOST])]
+    own = visitor.own_photos() if visitor.is_guest() else _given()
     files = [*own, *builtin.samples()]
     with st.popover("Change the photo" if own else "Use your own photo", icon=":material/add_photo_alternate:"):
-        st.file_uploader("A photo of your own", key="learn_upload", on_change=_take_upload)
+        if visitor.is_guest():
+            st.page_link("pages/guests/identify.py", label="Send one on Identify", icon=":material/travel_explore:")
+        else:
+            st.file_uploader("A photo of your own", key="learn_upload", on_change=_take_upload)
         places = {f"{file.name} ({place + 1})": file for place, file in enumerate(files)}
         chosen = st.selectbox(
             "Or choose one",
@@ -36,10 +40,14 @@ def photo_choice() -> np.ndarray:
             args=("spot", None),
         )
     try:
-        return square(places[chosen])
+        return (square.__wrapped__ if visitor.is_guest() else square)(places[chosen])  # no cache keeps a guest's
     except FileError as problem:
         notices.error(f"{places[chosen].name}: {problem} A drawing stands in for it.")
         return square(builtin.samples()[0])
+
+
+def _given() -> list[File]:
+    return [*st.session_state.get("learn_photos", []), *(entry.file for entry in photo_inputs.given().entries[:MOST])]
 
 
 def _take_upload() -> None:

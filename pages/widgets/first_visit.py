@@ -1,9 +1,12 @@
 """What Identify shows before it has been given a photo."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from core import words
 from core.datasets import builtin
+from core.files import File
 from core.models.model import Model
 from core.networks.published import DETR, NETWORKS
 from core.recognition import readiness
@@ -11,19 +14,17 @@ from core.tasks import Task
 from pages.widgets import notices, photo_inputs
 
 
-def first_visit(model: Model) -> None:
+def samples(identify: Callable[[File], None]) -> None:
     st.markdown("##### No photo at hand? Try one of these drawings.")
     with st.grid(4, min_column_width=140):
         for file in builtin.samples():
             with st.container(gap="xsmall"):
                 st.image(file.read(), width="stretch", alt="A drawing of an aircraft")
-                st.button(
-                    "Identify this",
-                    key=f"sample-{file.name}",
-                    width="stretch",
-                    on_click=photo_inputs.use_file,
-                    args=(file, file.name),
-                )
+                st.button("Identify this", key=f"sample-{file.name}", width="stretch", on_click=identify, args=(file,))
+
+
+def first_visit(model: Model) -> None:
+    samples(lambda file: photo_inputs.use_file(file, file.name))
     with st.container(horizontal=True, vertical_alignment="center"):
         if builtin.practice_spares().exists():
             st.button("Try the 20 spare practice drawings", icon=":material/draw:", on_click=photo_inputs.use_spares)

@@ -37,3 +37,16 @@ def model_picker() -> Model:
     hint = " Choose a second type to narrow it." if len(only) == 1 else ""
     summary.caption(f"Chooses among {len(model.card.classes)} aircraft types, with no training needed.{hint}")
     return model
+
+
+def find_switch(model: Model) -> bool:
+    switch = f"find-{st.session_state['model']}"
+    st.session_state.setdefault(switch, model.card.knows_aircraft)
+    meaning = "Draws a box around each aircraft and names it. Off, photos are taken whole, which is quicker."
+    return st.toggle("Find each aircraft", key=switch, persist_state="session", help=meaning)
+
+
+def start_on(model_id: str, only: list[str], find: bool) -> None:
+    """Set the picker and the switch, before they are drawn, to a choice that was made in another tab."""
+    chosen = ready_made.ID if model_id.startswith(ready_made.ID) else model_id
+    st.session_state.update({"model": chosen, "types": only, f"find-{chosen}": find})

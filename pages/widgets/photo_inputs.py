@@ -10,11 +10,11 @@ from core.datasets import builtin
 from core.datasets.listing import Entry, resolve
 from core.errors import UserError
 from core.files import File
-from core.models import ready_made
 from core.recognition import folder
 from core.recognition.batch import photos_at, without_clutter
 from pages.widgets.drop_zone import uploader
 from pages.widgets.folder_picker import path_or_browse
+from pages.widgets.model_picker import start_on
 
 DROP, FOLDER, SHOT, LIVE = "Drop photos", "A folder", "Take a photo", "Live camera"
 ICONS = {DROP: "upload", FOLDER: "folder_open", SHOT: "photo_camera", LIVE: "videocam"}
@@ -50,8 +50,8 @@ def resume() -> None:
         folder.leave()
         return
     if "model" not in st.session_state:
-        model = ready_made.ID if visit.model.startswith(ready_made.ID) else visit.model
-        st.session_state.update({"way": FOLDER, "model": model, "types": visit.only, f"find-{model}": visit.find})
+        st.session_state["way"] = FOLDER
+        start_on(visit.model, visit.only, visit.find)
 
 
 def clear() -> None:

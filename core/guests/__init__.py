@@ -1,0 +1,1 @@
+"""Guest mode: an audience identifies photos from its own phones."""
