@@ -1,5 +1,11 @@
 """Errors, in words that users can act on."""
 
+import errno
+
+DISK_FULL = "The disk is full. Free some space and try again."
+FULL_SIGNS = ("No space left", "disk is full", "not enough space", "quota exceeded", "(os error 112)")
+MEMORY_SIGNS = ("MemoryError", "ResourceExhausted", "Unable to allocate", "Cannot allocate memory", "bad_alloc")
+
 
 class UserError(Exception):
     """Something the user can put right. The message is plain text that names the cause and the next step."""
@@ -14,8 +20,9 @@ def explain(error: BaseException) -> str:
     if isinstance(error, UserError):
         return str(error)
     text = f"{type(error).__name__}: {error}"
-    if any(sign in text for sign in ("No space left", "disk is full", "not enough space", "quota exceeded")):
-        return "The disk is full. Free some space and try again."
-    if any(sign in text for sign in ("MemoryError", "ResourceExhausted", "Unable to allocate")):
+    # The system's own words may be in any language.
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or any(sign in text for sign in FULL_SIGNS):
+        return DISK_FULL
+    if isinstance(error, MemoryError) or any(sign in text for sign in MEMORY_SIGNS):
         return "The computer ran out of memory. Close other programs, or use a smaller batch, and try again."
     return f"Something went wrong ({text.splitlines()[0][:200]}). Try again."

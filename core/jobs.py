@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -19,8 +20,11 @@ from core.errors import JobFailure, UserError
 from core.progress import OnProgress
 
 KEEP_ENDED = 20  # of each kind
+KEEP_UNFINISHED = 3  # a checkpoint of the classic recipe takes 180 MB
+RESERVE = 64_000  # bytes that a job holds back, to have room for saying that the disk is full
 STANDBY_SECONDS = 600
 LAUNCHER = "PLANESPOTTER_LAUNCHER"  # names the process that a worker stands by for
+CAUSE = "cause.json"  # what to say if the worker dies just now: see `core.watchdog`
 REPORT_EVERY = 0.2  # seconds
 KILLED = "The work was cut short, most likely because the computer ran out of memory or was shut down. Try again."
 
@@ -56,6 +60,11 @@ class Job:
         return workspace.read_json(self.folder / "request.json")
 
     @property
+    def unfinished(self) -> Path:
+        """A folder for the job to make, for work to go on from. If it fails, the next with its request inherits it."""
+        return self.folder / "unfinished"
+
+    @property
     def stop_wanted(self) -> bool:
         return (self.folder / "stop").exists()
 
@@ -65,12 +74,15 @@ class Job:
     def status(self) -> Status:
         alive = self._is_alive()  # asked first: a job that ends in between has then written its last event
         *lines, _unfinished = (self.folder / "events.jsonl").read_bytes().split(b"\n")
-        points = [json.loads(line)["point"] for line in lines if line.startswith(b'{"point"')]
-        latest: dict[str, Any] = next(
-            (json.loads(line) for line in reversed(lines) if not line.startswith(b'{"point"')), {}
-        )
+        points = [event["point"] for event in _events(line for line in lines if line.startswith(b'{"point"'))]
+        latest = next(_events(line for line in reversed(lines) if not line.startswith(b'{"point"')), {})
         if not alive and "state" not in latest:
-            latest = {"state": "failed", "message": KILLED}
+            known = (cause := self.folder / CAUSE).exists()
+            latest = {
+                "state": "failed",
+                "message": workspace.read_json(cause) if known else KILLED,
+                "is_mistake": known,
+            }
         return Status(points=points, **latest)
 
     def watch(self) -> Iterator[Status]:
@@ -94,9 +106,14 @@ class Job:
 
     def _is_alive(self, pid_file: str = "pid") -> bool:
         try:
-            process = psutil.Process(int((self.folder / pid_file).read_text()))
-            command = process.cmdline()  # process numbers are reused; it is empty for a moment at the start
-            return process.status() != psutil.STATUS_ZOMBIE and (not command or command[-1].endswith(self.id))
+            # In a venv on Windows this is a launcher, which has the worker's arguments and lives as long as it does.
+            process = psutil.Process(int((file := self.folder / pid_file).read_bytes()))
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return False
+            if command := process.cmdline():  # process numbers are reused
+                return command[-1].endswith(self.id)
+            # It is empty for a moment at the start, and always for the system's own processes.
+            return abs(process.create_time() - file.stat().st_mtime) < 10
         except (psutil.Error, OSError, ValueError):
             return False
 
@@ -123,11 +140,15 @@ class Reporter:
         self._append({"point": point})
 
     def end(self, state: State, message: str = "", result: Any = None, is_mistake: bool = False) -> None:
-        self._append({"state": state, "message": message, "result": result, "is_mistake": is_mistake})
+        workspace.discard(self.job.folder / "reserve")
+        if state == "done":
+            workspace.discard(self.job.unfinished)
+        # On a new line, because a full disk may have cut the last one off.
+        self._append({"state": state, "message": message, "result": result, "is_mistake": is_mistake}, "\n")
 
-    def _append(self, event: dict[str, Any]) -> None:
-        with (self.job.folder / "events.jsonl").open("a", encoding="utf-8") as file:
-            file.write(json.dumps(event) + "\n")
+    def _append(self, event: dict[str, Any], before: str = "") -> None:
+        with (self.job.folder / "events.jsonl").open("ab") as file:
+            file.write(f"{before}{json.dumps(event)}\n".encode())
 
 
 class Stopped(Exception):
@@ -148,8 +169,10 @@ def start(kind: str, request: Any) -> Job:
             shutil.rmtree(job.folder, ignore_errors=True)
         job = _standing_by(kind)
         (job.folder / "events.jsonl").touch()
+        (job.folder / "reserve").write_bytes(os.urandom(RESERVE))  # zeros would take no room on some disks
         workspace.write_json(job.folder / "request.json", request)
-        (job.folder / "standby").rename(job.folder / "pid")
+        _inherit(job, [earlier for earlier in ended if earlier.unfinished.exists()])
+        workspace.patiently(lambda: (job.folder / "standby").rename(job.folder / "pid"))
     return job
 
 
@@ -176,17 +199,34 @@ def latest(kind: str) -> Job | None:
     return next((job for job in reversed(known) if job.is_running()), known[0] if known else None)
 
 
+def _events(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+    """Without those that a full disk or a power cut has spoiled."""
+    for line in lines:
+        with suppress(ValueError):
+            yield json.loads(line)
+
+
+def _inherit(job: Job, interrupted: list[Job]) -> None:
+    if same := next((earlier for earlier in interrupted if earlier.request == job.request), None):
+        workspace.patiently(lambda: same.unfinished.rename(job.unfinished))
+        for draft in job.unfinished.glob(workspace.DRAFTS):
+            workspace.discard(draft)
+    for earlier in interrupted[KEEP_UNFINISHED:]:
+        workspace.discard(earlier.unfinished)
+
+
 def _starting() -> FileLock:
     return FileLock(workspace.home("jobs") / "start.lock")
 
 
 def _standing_by(kind: str) -> Job:
-    for pid_file in workspace.home("jobs", kind).glob("*/standby"):
-        if (job := Job(pid_file.parent))._is_alive("standby"):
-            return job
-        shutil.rmtree(job.folder, ignore_errors=True)
+    for folder in workspace.home("jobs", kind).iterdir():
+        if not (folder / "pid").exists():
+            if (job := Job(folder))._is_alive("standby"):
+                return job
+            workspace.discard(folder)  # on Windows, a worker that leaves cannot delete its own log
     job = Job(workspace.home("jobs", kind, workspace.new_id()))
-    (job.folder / "standby").write_text(str(_launch(job)))
+    (job.folder / "standby").write_text(str(_launch(job)), encoding="ascii")
     return job
 
 
@@ -199,11 +239,12 @@ def _launch(job: Job) -> int:
     # Out of reach of the terminal's Ctrl-C, so that the job outlives whoever started it.
     apart = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) | getattr(subprocess, "CREATE_NO_WINDOW", 0)
     folders = {"PLANESPOTTER_HOME": str(workspace.home()), "PLANESPOTTER_CACHE": str(workspace.cache())}
+    root = str(Path(__file__).parent.parent)
     with (job.folder / "log.txt").open("wb") as log:
         process = subprocess.Popen(
             [sys.executable, "-m", "core.worker", str(job.folder)],
-            cwd=Path(__file__).parent.parent,
-            env=os.environ | folders | {"KERAS_BACKEND": "tensorflow", LAUNCHER: str(os.getpid())},
+            cwd=root,
+            env=os.environ | folders | {"KERAS_BACKEND": "tensorflow", "PYTHONPATH": root, LAUNCHER: str(os.getpid())},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -5,7 +5,8 @@ import sys
 import traceback
 from pathlib import Path
 
-from core.errors import UserError, explain
+from core import workspace
+from core.errors import DISK_FULL, JobFailure, UserError, explain
 from core.jobs import Job, Reporter, Stopped, await_request
 
 # Each takes the request and a Reporter, and returns the result. Named, so that a job imports only what it needs.
@@ -28,13 +29,15 @@ def work(job: Job) -> None:
         finally:
             wanted = await_request(job)
         if wanted:
+            workspace.sweep()
             reporter.end("done", result=run(job.request, reporter))
     except Stopped:
         reporter.end("stopped", "Stopped before there was anything to keep.")
     except UserError as error:
-        reporter.end("failed", str(error), is_mistake=True)
+        reporter.end("failed", str(error), is_mistake=not isinstance(error, JobFailure))
     except Exception as error:
-        reporter.end("failed", f"{explain(error)} The details are in {job.folder / 'log.txt'}.")
+        cause = explain(error)
+        reporter.end("failed", cause if cause == DISK_FULL else f"{cause} The details are in {job.folder / 'log.txt'}.")
         traceback.print_exc()
 
 

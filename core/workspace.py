@@ -3,16 +3,23 @@
 import json
 import os
 import shutil
+import tempfile
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
 APP_NAME = "planespotter"
+DRAFTS = f".{'[0-9a-f]' * 8}-*"
+ABANDONED_AFTER = 24 * 3600  # seconds
+PAUSES = (0.01, 0.05, 0.2, 0.5, 1) if os.name == "nt" else ()  # seconds between tries at a file that is in use
+
+Result = TypeVar("Result")
 
 
 def home(*parts: str) -> Path:
@@ -42,12 +49,51 @@ def atomic(target: Path) -> Iterator[Path]:
     draft = target.with_name(f".{uuid.uuid4().hex[:8]}-{target.name}")
     try:
         yield draft
-        draft.replace(target)
+        _flush(draft)
+        patiently(lambda: draft.replace(target))
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)
+        discard(draft)
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A temporary folder that is cleared away in the end, even if its process is killed."""
+    with tempfile.TemporaryDirectory(dir=cache("scratch"), ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+def sweep() -> None:
+    """Clear away what killed processes were writing."""
+    for left in (*home().glob(f"*/{DRAFTS}"), *cache("networks").glob(DRAFTS), *cache("scratch").iterdir()):
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > ABANDONED_AFTER:
+                discard(left)
+
+
+def discard(path: Path) -> None:
+    """Delete a file or folder of our own, as far as that can be done just now."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()
+
+
+def patiently(action: Callable[[], Result]) -> Result:
+    """Windows refuses to replace a file while anyone reads it, a virus scanner included, and the other way round."""
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
+def _flush(draft: Path) -> None:
+    """Or else a power cut could leave the new name on an empty file."""
+    for file in draft.iterdir() if draft.is_dir() else [draft]:
+        if file.is_file():
+            with file.open("r+b") as opened:
+                os.fsync(opened.fileno())
 
 
 def write_json(target: Path, value: object) -> None:
@@ -56,4 +102,4 @@ def write_json(target: Path, value: object) -> None:
 
 
 def read_json(source: Path) -> Any:
-    return json.loads(source.read_bytes())
+    return json.loads(patiently(source.read_bytes))

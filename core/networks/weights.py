@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from core.networks.published import Network
 from core.progress import OnProgress, quietly
 
 LENGTH_BYTES = 8  # a safetensors file is this length field, a JSON header of that length, then the tensors
+MAX_HEADER = 10_000_000
 
 
 def weights_file(network: Network) -> Path:
@@ -30,7 +32,11 @@ def download(network: Network, on_progress: OnProgress = quietly) -> Path:
 def _download(network: Network, target: Path, on_progress: OnProgress) -> None:
     message = f"Downloading {network.title} from {network.publisher} ({network.size / 1e6:.0f} MB, once only)"
     on_progress(message, 0, network.size)
-    header, start = _header(network)
+    damaged = UserError(f"The download of {network.title} arrived damaged and was thrown away. Try again.")
+    try:
+        header, start = _header(network)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise damaged from error
     part = target.with_suffix(".part")
     if not part.exists() or part.stat().st_size < len(header):
         part.write_bytes(header)
@@ -39,19 +45,21 @@ def _download(network: Network, target: Path, on_progress: OnProgress) -> None:
         for chunk in _read(network, start + done, network.size - done):
             done += file.write(chunk)
             on_progress(message, done, network.size)
+        file.flush()
+        os.fsync(file.fileno())
     with part.open("rb") as file:
         file.seek(len(header))
         intact = hashlib.file_digest(file, "sha256").hexdigest() == network.sha256
     if not intact:
         part.unlink()
-        raise UserError(f"The download of {network.title} arrived damaged and was thrown away. Try again.")
-    part.replace(target)
+        raise damaged
+    workspace.patiently(lambda: part.replace(target))
 
 
 def _header(network: Network) -> tuple[bytes, int]:
     """A header for a file of only our tensors, and where those begin in the publisher's file."""
     length = int.from_bytes(b"".join(_read(network, 0, LENGTH_BYTES)), "little")
-    listed = json.loads(b"".join(_read(network, LENGTH_BYTES, length)))
+    listed = json.loads(b"".join(_read(network, LENGTH_BYTES, min(length, MAX_HEADER))))
     ours = {name: info for name, info in listed.items() if name.startswith(network.prefix) and name != "__metadata__"}
     first = min(info["data_offsets"][0] for info in ours.values())
     for info in ours.values():

@@ -36,6 +36,11 @@ def start_training(dataset: Dataset, settings: Settings, name: str = "") -> jobs
     return jobs.start("train", asdict(order) | {"root": str(order.root)})
 
 
+def resume(job: jobs.Job) -> jobs.Job:
+    """Order an interrupted run again. Whatever the recipe, it goes on from the work that it had kept."""
+    return jobs.start(job.kind, job.request)
+
+
 def history(status: jobs.Status) -> list[Epoch]:
     return [Epoch(**point["epoch"]) for point in status.points if "epoch" in point]
 

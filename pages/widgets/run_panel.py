@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import jobs, words
 from core.models import library
-from core.training.start import Order, history, planned_epochs
+from core.training.start import Order, history, planned_epochs, resume
 from pages.lessons.small_cnn import changing_filters
 from pages.widgets import notices
 from pages.widgets.curves import curves
@@ -68,6 +68,9 @@ def _failed(job: jobs.Job, status: jobs.Status) -> None:
         st.markdown("Stopped before it had learned anything, so there is no model.")
     else:
         notices.error(status.message)
-    if st.button("Retry", icon=":material/refresh:", help="The photos that were read already are not read again."):
-        jobs.start(job.kind, job.request)
-        st.rerun()
+    label, icon = ("Retry", "refresh") if status.is_mistake else ("Resume", "resume")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(label, type="primary", icon=f":material/{icon}:"):
+            resume(job)
+            st.rerun()
+        st.caption(f"{plain(Order.from_json(job.request).name)} goes on from the work that it has already done.")

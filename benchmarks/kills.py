@@ -1,0 +1,107 @@
+"""Kill the training worker at seeded random moments, on tiny networks, and check all that was on disk."""
+
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from unittest import mock
+
+import numpy as np
+import psutil
+
+from benchmarks.harness import heading, row, temporary_home
+from core import jobs, workspace
+from core.datasets import edits, record
+from core.datasets.dataset import open_dataset
+from core.models import library
+from core.progress import quietly
+from core.recognition import features
+from core.training.recipes import QUICK
+from core.training.start import resume, start_training
+from tests.pictures import write_classes
+
+MOMENTS = 30
+WRITING = {"saving the model": f"models/{workspace.DRAFTS}", "writing the feature cache": "read/features-*-journal"}
+
+
+def worker_of(job: jobs.Job) -> psutil.Process:
+    return psutil.Process(int((job.folder / "pid").read_bytes()))
+
+
+def kills(root: Path, moments: list[float | str]) -> Iterator[tuple[str, str]]:
+    """A moment is a share of a whole run, or a key of WRITING. Yields what each run was doing, and how it ended."""
+    edits.rename(write_classes(root, {"a": 20, "b": 20, "c": 20}), "a", "edited")
+    job = _under_way(root)
+    started = time.monotonic()
+    job.wait(quietly)
+    whole = time.monotonic() - started
+    for number, moment in enumerate(moments, 1):
+        for old in root.glob("*/*.jpg"):
+            old.unlink()
+        write_classes(root, {"a": 20, "b": 20, "c": 20}, first_seed=10_000 * number)  # so that there is work to do
+        precious = [*workspace.home("models").glob("[!.]*/*"), record.folder(root) / "edits.json"]
+        before = {file: file.read_bytes() for file in precious}
+        pattern = WRITING[moment] if isinstance(moment, str) else "nothing"
+        earlier, job = set(workspace.home().glob(pattern)), _under_way(root)
+        worker = worker_of(job)
+        if isinstance(moment, float):
+            time.sleep(moment * whole)
+        else:
+            while set(workspace.home().glob(pattern)) <= earlier and worker.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.0002)
+        doing = job.status().message if isinstance(moment, float) else moment
+        with suppress(psutil.NoSuchProcess):
+            worker.kill()
+        *_, last = job.watch()
+        assert last.state == "done" or last.message == jobs.KILLED, last.message
+        assert {file: file.read_bytes() for file in precious} == before
+        _check_models()
+        _check_features(root)
+        yield doing, last.state
+    assert library.load(resume(job).wait(quietly)).card.classes == ["b", "c", "edited"]
+
+
+def _under_way(root: Path) -> jobs.Job:
+    """Until it reports, a worker is only loading its libraries."""
+    job = start_training(open_dataset(root), QUICK.defaults)
+    next(status for status in job.watch() if status != jobs.Status())
+    return job
+
+
+def _check_models() -> None:
+    for folder in workspace.home("models").glob("[!.]*/"):
+        card = library.load(folder.name).card
+        assert card.training and len(library.test_answers(card.id)[0]) == card.training.tested
+        assert len(library.examples(card.id))
+
+
+def _check_features(root: Path) -> None:
+    for file in workspace.home("read").glob("*.sqlite"):
+        with closing(sqlite3.connect(file)) as connection:
+            assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    examples = open_dataset(root).examples
+    cached = examples[~examples["id"].isin(features.unread(examples["id"].tolist(), QUICK.frozen[0]))]
+    for index, vector in features.read(cached, QUICK.frozen):
+        image = features.example_image(*cached.loc[index, ["source", "digest", "box"]])
+        assert vector is not None and np.allclose(vector, features.describe(image, QUICK.frozen), atol=0.01)
+
+
+def main() -> None:
+    from tests import tiny_networks
+
+    random = Random(0)
+    moments: list[float | str] = [*(random.random() for _ in range(MOMENTS)), *WRITING, *WRITING]
+    with temporary_home() as home, mock.patch.dict(os.environ, PLANESPOTTER_CACHE=str(home / "cache")):
+        tiny_networks.install()
+        heading("Moment", "Killed while", "Shown as")
+        for moment, outcome in zip(moments, kills(home / "photos", moments), strict=True):
+            row(f"{moment:.0%}" if isinstance(moment, float) else "aimed", *outcome)
+    print("No model, edit or cached feature was damaged.", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
