@@ -11,14 +11,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import BinaryIO
 
 from core.errors import UserError
 
 MAX_BYTES = 200_000_000
 WINDOWS_DEVICES = {"CON", "PRN", "AUX", "NUL", *(f"{port}{n}" for port in ("COM", "LPT") for n in range(1, 10))}
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError)
+ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
 
 
 class FileError(UserError):
@@ -89,7 +98,7 @@ class File:
 def safe_name(name: str) -> str:
     """A user's words as one file or folder name that every system accepts."""
     cleaned = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).rstrip(". ").encode()[:200].decode(errors="ignore")
-    return f"_{cleaned}" if not cleaned or PureWindowsPath(cleaned).stem.upper() in WINDOWS_DEVICES else cleaned
+    return f"_{cleaned}" if not cleaned or cleaned.partition(".")[0].rstrip().upper() in WINDOWS_DEVICES else cleaned
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:

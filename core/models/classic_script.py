@@ -38,7 +38,7 @@ def rebuilt(saved: list[Layer]) -> tuple[list[np.ndarray], Head]:
                 raise _refusal("it has another number of layers")
             _check_alike(layer, source)
             layer.set_weights(source.weights)
-    except (KeyError, IndexError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise UserError(keras_files.DAMAGED) from error
     if not all(np.isfinite(array).all() for array in (*network.get_weights(), *top.get_weights())):
         raise UserError("Some of this model's weights are not numbers, so its training went wrong. Train it again.")
@@ -49,6 +49,8 @@ def rebuilt(saved: list[Layer]) -> tuple[list[np.ndarray], Head]:
 def class_count(saved: list[Layer]) -> int:
     if not saved or saved[-1].kind != "Dense" or len(saved[-1].weights) != 2 or saved[-1].weights[1].size < 2:
         raise _refusal("it does not end in a score for each class")
+    if saved[-1].weights[0].shape[1:] != saved[-1].weights[1].shape:
+        raise UserError(keras_files.DAMAGED)
     return int(saved[-1].weights[1].size)
 
 

@@ -1,7 +1,6 @@
 """Add a model from a file that a user brings."""
 
 import json
-import tempfile
 from datetime import datetime
 from pathlib import Path, PurePath
 
@@ -26,14 +25,14 @@ def import_model(file: Path | File, classes: Path | File | None, on_progress: On
     """`classes` is for the classic script's files: its class_indices.json, or the dataset that it trained on."""
     if isinstance(file, Path) and not file.is_file():
         raise UserError(f"{file.name} is not a file. Choose a .planespotter, .keras or .h5 file.")
-    with tempfile.TemporaryDirectory(dir=workspace.home()) as folder:
+    with workspace.scratch() as folder:
 
         def on_disk(given: Path | File | None, stand_in: str) -> str:
             if not isinstance(given, File):
-                return str(given or "")
+                return str(given.absolute()) if given else ""
             assert isinstance(given.content, bytes)  # an upload, which may be larger than a photo is allowed to be
-            Path(folder, stand_in).write_bytes(given.content)
-            return str(Path(folder, stand_in))
+            (folder / stand_in).write_bytes(given.content)
+            return str(folder / stand_in)
 
         request = {"file": on_disk(file, "upload"), "classes": on_disk(classes, "class_indices.json")}
         request |= {"called": printable(file.name), "name": name}
@@ -71,7 +70,7 @@ def _from_indices(file: Path) -> list[str]:
         indices = json.loads(file.read_bytes()) if file.stat().st_size <= MAX_JSON else None
         if isinstance(indices, dict) and sorted(indices.values()) == list(range(len(indices))):
             return [printable(name) for name in sorted(indices, key=indices.__getitem__)]
-    except (OSError, ValueError, TypeError):
+    except (OSError, ValueError, TypeError, RecursionError):
         pass
     raise UserError(f'{file.name} must give each class its number, from 0 and with no gaps: {{"A10": 0, "F16": 1}}.')
 
@@ -79,7 +78,7 @@ def _from_indices(file: Path) -> list[str]:
 def _import_classic(file: Path, classes_at: str, name: str, scratch: Path) -> str:
     from core.models import keras_files
 
-    saved = keras_files.read(file)
+    saved = keras_files.read(file, scratch)
     if saved.name == KERAS_NAME:
         raise UserError("This is an export for other programs. To move a model, export it as .planespotter instead.")
     from core.models import classic_script  # only now, so that a wrong file is refused without loading TensorFlow

@@ -12,10 +12,12 @@ from typing import Any
 import h5py
 import numpy as np
 
+from core import watchdog
 from core.errors import UserError
 from core.files import ZIP_FAULTS
 
 MAX_BYTES = 400_000_000  # the classic script's file has 135 MB, with its optimiser's state
+SLOWEST_DISK = 1e6  # bytes a second
 DAMAGED = "This Keras file is damaged or cut off. Save or copy it again."
 TOO_LARGE = "This file is far larger than the classic script's model, and other networks cannot be imported."
 FOLDERS = {  # in a .keras file, a layer's weights lie under the name of its class and a running number
@@ -43,7 +45,13 @@ class Saved:
     layers: list[Layer]  # with nested models laid out flat
 
 
-def read(file: Path) -> Saved:
+def read(file: Path, job_folder: Path) -> Saved:
+    size = file.stat().st_size
+    with watchdog.limits(job_folder, 5 + size / SLOWEST_DISK, 3 * MAX_BYTES, DAMAGED):
+        return _read(file)
+
+
+def _read(file: Path) -> Saved:
     """By content: old versions of Keras write HDF5 whatever the name."""
     try:
         if h5py.is_hdf5(file):
@@ -52,7 +60,7 @@ def read(file: Path) -> Saved:
             with zipfile.ZipFile(file) as archive:
                 if "config.json" in archive.namelist():
                     return _read_keras(archive)
-    except (*ZIP_FAULTS, OSError, TypeError, AttributeError) as error:
+    except (*ZIP_FAULTS, OSError, TypeError, AttributeError, MemoryError) as error:
         raise UserError(DAMAGED) from error
     raise UserError(
         "This file is neither a Planespotter model nor a Keras one, or it is cut off. "

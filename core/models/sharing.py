@@ -28,6 +28,8 @@ from core.progress import OnProgress
 SUFFIX = ".planespotter"
 PHOTOS = "photos"
 MAX_PART = 1_000_000_000  # bytes; each part is read into memory
+MAX_NUMBER = 1e18
+HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 NAMES_A_FILE = re.compile(r"[/\\]|\w\.[A-Za-z]{2,4}\b")
 DAMAGED = "This Planespotter file is damaged or cut off. Export it again, and copy it afresh."
 NEWER = "This model uses a network that only a newer Planespotter has. Update the app to use it."
@@ -102,7 +104,10 @@ def _private(card: Card, with_names: bool) -> Card:
 
 def _part(archive: zipfile.ZipFile, name: str) -> bytes:
     _require(archive.getinfo(name).file_size <= MAX_PART)
-    return archive.read(name)
+    try:
+        return archive.read(name)
+    except OSError as error:  # caught here, where it cannot be a full disk
+        raise UserError(DAMAGED) from error
 
 
 def _require(condition: object) -> None:
@@ -126,6 +131,10 @@ def _is_a(value: object, kind: Any) -> bool:
         return any(_is_a(value, option) for option in get_args(kind))
     if not isinstance(value, (int, float) if kind is float else get_origin(kind) or kind):
         return False
+    if isinstance(value, int | float):
+        return abs(value) < MAX_NUMBER  # which NaN is not
+    if isinstance(value, str):
+        return not HALF_A_CHARACTER.search(value)
     if is_dataclass(value):
         hints = get_type_hints(kind)
         return all(_is_a(getattr(value, field.name), hints[field.name]) for field in fields(value))

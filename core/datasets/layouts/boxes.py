@@ -10,11 +10,20 @@ import yaml
 
 from core import words
 from core.datasets.layouts.layout import Labelled, Layout, Outline, PhotoIndex, part_in, part_named, stem
-from core.datasets.listing import Listing
+from core.datasets.listing import Listing, printable
 from core.errors import UserError
 from core.files import File, FileError
 
-DAMAGE = (FileError, ValueError, LookupError, TypeError, AttributeError, RecursionError, ElementTree.ParseError)
+DAMAGE = (
+    FileError,
+    ValueError,
+    OverflowError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    ElementTree.ParseError,
+)
 NAME_LISTS = ("classes.txt", "obj.names", "labels.txt", "_darknet.labels")
 
 
@@ -61,7 +70,7 @@ def coco(listing: Listing, index: PhotoIndex) -> Layout:
         content = json.loads(file.read())
         if not isinstance(content, dict) or not {"images", "annotations", "categories"} <= content.keys():
             return
-        names = {category["id"]: str(category["name"]) for category in content["categories"]}
+        names = {category["id"]: printable(str(category["name"])) for category in content["categories"]}
         images = {image["id"]: (image, index.find(image["file_name"], file.name)) for image in content["images"]}
         for thing in content["annotations"]:
             image, entry = images[thing["image_id"]]
@@ -105,7 +114,9 @@ def _yolo_names(listing: Listing) -> dict[str, str]:
             raise UserError(f"The class names in {file.name} cannot be read. Export the dataset again.") from error
         if isinstance(names, dict | list):
             pairs = names.items() if isinstance(names, dict) else enumerate(names)
-            return {str(number): name.strip() for number, name in pairs if isinstance(name, str) and name.strip()}
+            return {
+                str(number): printable(name.strip()) for number, name in pairs if isinstance(name, str) and name.strip()
+            }
     return {}
 
 

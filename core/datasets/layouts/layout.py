@@ -36,8 +36,8 @@ class Outline:
         across, down = self.frame or (width, height)
         if across != down and (across > down) != (width > height) and abs(across / down - height / width) < 0.01:
             return None  # drawn on the photo lying on its side
-        left, right = (min(max(round(x * width / across), 0), width) for x in self.corners[::2])
-        top, bottom = (min(max(round(y * height / down), 0), height) for y in self.corners[1::2])
+        left, right = (round(min(max(x * width / across, 0), width)) for x in self.corners[::2])
+        top, bottom = (round(min(max(y * height / down, 0), height)) for y in self.corners[1::2])
         return (left, top, right, bottom) if right - left > 1 and bottom - top > 1 else None
 
 

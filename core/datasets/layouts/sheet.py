@@ -2,7 +2,9 @@
 
 import csv
 import io
+import warnings
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from core.datasets.layouts.layout import PhotoIndex
@@ -11,8 +13,16 @@ from core.files import File, FileError
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 300
+MAX_ROWS, MAX_CELLS = 2_000_000, 50_000_000
 FILE_HEADINGS = frozenset("file filename filepath path image imagename imageid imagepath photo picture id".split())
 Rows = list[list[str]]
+
+warnings.filterwarnings("ignore", module="openpyxl")  # about styles and the like, which we do not read
+
+
+class TooLarge(UserError):
+    def __init__(self, file: File) -> None:
+        super().__init__(f"{file.name} has too many rows or columns. Keep only the file names and labels in it.")
 
 
 @dataclass(frozen=True)
@@ -53,33 +63,56 @@ def read_sheet(file: File, index: PhotoIndex) -> Sheet | None:
     named = [n for n in above if squeeze(rows[n][column]) in FILE_HEADINGS]
     heading = named[-1] if named else above[0] if above else None
     width = max(len(row) for row in rows[first if heading is None else heading :])
-    padded = [row + [""] * (width - len(row)) for row in rows]
     start = first if heading is None else heading + 1
-    body = [(n + 1, padded[n]) for n in range(start, len(rows)) if padded[n][column]]
-    return Sheet(file.name, [""] * width if heading is None else padded[heading], body, column)
+    filled = [n for n in range(start, len(rows)) if len(rows[n]) > column and rows[n][column]]
+    if width * len(filled) > MAX_CELLS:
+        raise TooLarge(file)
+
+    def padded(row: list[str]) -> list[str]:
+        return row + [""] * (width - len(row))
+
+    body = [(n + 1, padded(rows[n])) for n in filled]
+    return Sheet(file.name, padded([] if heading is None else rows[heading]), body, column)
 
 
-def _readings(file: File) -> list[Rows]:
+def _readings(file: File) -> Iterator[Rows]:
     """Each sheet of a workbook, or the text under each separator that occurs in it."""
     if file.suffix == ".xlsx":
-        import pandas as pd
-
-        try:
-            book = pd.read_excel(io.BytesIO(file.read()), None, header=None, dtype=str, keep_default_na=False)
-        except Exception as error:  # each kind of damage has its own
-            raise UserError(f"{file.name} cannot be opened as a workbook. Save it again, or as CSV UTF-8.") from error
-        return [[[cell.strip() for cell in row] for row in sheet.to_numpy().tolist()] for sheet in book.values()]
+        yield from _worksheets(file)
+        return
     try:
         text = file.read().decode("utf-8-sig")
-        return [
-            [
-                [cell.strip() for cell in row]
-                for row in csv.reader(io.StringIO(text, ""), delimiter=s, skipinitialspace=True)
-            ]
-            for s in SEPARATORS
-            if s in text
-        ]
+        for separator in filter(text.__contains__, SEPARATORS):
+            yield _rows(file, csv.reader(io.StringIO(text, ""), delimiter=separator, skipinitialspace=True))
     except FileError as error:
         raise UserError(f"{file.name}: {error}") from error
     except (UnicodeError, csv.Error) as error:
         raise UserError(f'{file.name} is not a table in UTF-8. Save it again as "CSV UTF-8", or as xlsx.') from error
+
+
+def _worksheets(file: File) -> Iterator[Rows]:
+    """Row by row, because one stray cell in a far corner would make a whole grid take all the memory."""
+    import openpyxl
+    from openpyxl.cell.cell import ERROR_CODES
+
+    def text(cell: object) -> str:
+        whole = isinstance(cell, float) and cell.is_integer()
+        return "" if cell is None or cell in ERROR_CODES else f"{cell:.0f}" if whole else str(cell)
+
+    try:
+        for sheet in openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()
+            yield _rows(file, (map(text, row) for row in sheet.iter_rows(values_only=True)))
+    except TooLarge:
+        raise
+    except Exception as error:  # each kind of damage has its own
+        raise UserError(f"{file.name} cannot be opened as a workbook. Save it again, or as CSV UTF-8.") from error
+
+
+def _rows(file: File, lines: Iterable[Iterable[str]]) -> Rows:
+    rows, cells = [], 0
+    for line in lines:
+        rows.append([cell.strip() for cell in line])
+        if (cells := cells + len(rows[-1])) > MAX_CELLS or len(rows) > MAX_ROWS:
+            raise TooLarge(file)
+    return rows
