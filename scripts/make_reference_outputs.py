@@ -15,18 +15,24 @@ import transformers
 from core.networks.published import (
     DETR,
     DETR_SIZE,
+    DINOV2_BASE,
     DINOV2_SMALL,
     EFFICIENTNET,
     IMAGENET_MEAN,
     IMAGENET_STD,
     SIDE,
     SIGLIP,
+    Network,
 )
 from tests.pictures import reference_picture
 
 
 def tensor(pixels: np.ndarray, mean: tuple[float, ...], std: tuple[float, ...]) -> torch.Tensor:
     return torch.tensor((pixels / 255 - mean) / std, dtype=torch.float32).permute(2, 0, 1)[None]
+
+
+def dinov2(network: Network) -> torch.nn.Module:
+    return transformers.Dinov2Model.from_pretrained(network.repository, revision=network.revision)
 
 
 def detr_guesses() -> torch.Tensor:
@@ -41,11 +47,11 @@ def main() -> None:
     pixels = reference_picture(SIDE, SIDE)
     imagenet = tensor(pixels, IMAGENET_MEAN, IMAGENET_STD)
     siglip = transformers.SiglipVisionModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
-    dinov2 = transformers.Dinov2Model.from_pretrained(DINOV2_SMALL.repository, revision=DINOV2_SMALL.revision)
     efficientnet = timm.create_model(f"hf-hub:{EFFICIENTNET.repository}@{EFFICIENTNET.revision}", pretrained=True)
     outputs = {
         SIGLIP.key: siglip(tensor(pixels, (0.5,), (0.5,))).pooler_output,
-        DINOV2_SMALL.key: dinov2(imagenet).pooler_output,
+        DINOV2_SMALL.key: dinov2(DINOV2_SMALL)(imagenet).pooler_output,
+        DINOV2_BASE.key: dinov2(DINOV2_BASE)(imagenet).pooler_output,
         EFFICIENTNET.key: efficientnet.eval().forward_features(imagenet).amax((2, 3)),
         DETR.key: detr_guesses(),
     }

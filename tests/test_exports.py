@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PIL import Image
+from safetensors.numpy import load_file
 
 from benchmarks.exports import run_script, whole_photo_guesses
 from core import cli, photos, workspace
@@ -14,10 +15,12 @@ from core.models import export, library, usage
 from core.models.card import Limits
 from core.models.head import Head
 from core.models.model import Memory, Model
+from core.networks.own import TUNED_DINOV2
 from core.networks.published import SIDE
+from core.networks.weights import weights_file
 from core.progress import quietly
 from core.recognition.features import describe
-from core.training.recipes import RECIPES
+from core.training.recipes import RECIPES, THOROUGH
 from tests.pictures import scene, write_classes
 from tests.tiny_efficientnet import shrink_efficientnet
 
@@ -30,6 +33,8 @@ def tiny_model(recipe, like, scratch):
     import keras
 
     from core.networks import convert
+    from core.networks.blocks import Tensors
+    from core.networks.transformer import last_dinov2_block
 
     extractors, card = recipe.frozen, replace(like.card, id=workspace.new_id(), classes=CLASSES, limits=Limits())
     card = replace(card, networks=[network.key for network in extractors])
@@ -38,6 +43,12 @@ def tiny_model(recipe, like, scratch):
         weights = convert.UNTRAINED[OWN_NETWORKS[recipe.key]]("own").get_weights()
         extractors = (own := library.own_network(OWN_NETWORKS[recipe.key], weights, scratch / "weights"),)
         card = replace(card, own_network=own.architecture, own_digest=own.digest)
+        convert.prepare(own)
+    elif recipe == THOROUGH:
+        block = last_dinov2_block(Tensors(load_file(weights_file(extractors[-1]))))
+        own = library.own_network(TUNED_DINOV2, [2 * block[name] for name in sorted(block)], scratch / "weights")
+        extractors = (*extractors[:-1], own)
+        card = replace(card, networks=card.networks[:-1], own_network=own.architecture, own_digest=own.digest)
         convert.prepare(own)
     table = library.examples(like.card.id)
     vectors = np.stack([describe(photos.decode(file).image, extractors) for file in table["source"]])

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from core.models.head import unit
-from core.networks.published import DINOV2_SMALL, EFFICIENTNET, SIDE, SIGLIP
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIDE, SIGLIP
 from core.networks.runtime import converted_file, runner
 from tests.pictures import reference_picture
 
 
-@pytest.mark.parametrize("network", [SIGLIP, DINOV2_SMALL, EFFICIENTNET], ids=lambda network: network.key)
+@pytest.mark.parametrize("network", [SIGLIP, DINOV2_SMALL, DINOV2_BASE, EFFICIENTNET], ids=lambda network: network.key)
 def test_each_network_agrees_with_its_publisher(real_networks, network):
     """The fixtures come from transformers and timm, by scripts/make_reference_outputs.py."""
     from core.networks import convert

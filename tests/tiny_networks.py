@@ -4,7 +4,7 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from core.networks import convert
-from core.networks.published import DINOV2_SMALL, SIGLIP
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIGLIP
 from core.networks.transformer import DINOV2_BLOCK, SIGLIP_BLOCK
 from core.networks.weights import weights_file
 
@@ -13,7 +13,7 @@ WIDTH, PATCH, DEPTH = 64, 32, 2
 
 def install():
     """Into the cache that PLANESPOTTER_CACHE names."""
-    for network, shapes in ((SIGLIP, _siglip()), (DINOV2_SMALL, _dinov2())):
+    for network, shapes in ((SIGLIP, _siglip()), (DINOV2_SMALL, _dinov2()), (DINOV2_BASE, _dinov2())):
         random = np.random.default_rng(0)
         tensors = {
             network.prefix + name: random.normal("norm" in name and "weight" in name, 0.05, shape).astype(np.float32)

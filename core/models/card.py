@@ -54,6 +54,8 @@ class Training:
 
     @property
     def score_sentence(self) -> str:
+        if self.test_size and not self.tested:
+            return "It has no score, because it was stopped before it could be tried on the test photos."
         if not self.tested:
             return "It has no score, because there were no test photos to try it on."
         sentence = (

@@ -157,7 +157,8 @@ def _check_tensors(parts: dict[str, bytes], card: Card, splits: np.ndarray) -> i
     width = len(head.layers[0][0])
     _require(all(np.isfinite(array).all() for part in (weights, memory, test) for array in part.values()))
     _require(head.logits(np.zeros(width)).shape == (len(card.classes),))
-    _require(memory["taught"].shape == (len(memory["rows"]), width) or not len(memory["taught"]))
+    remembered, remembered_width = memory["taught"].shape
+    _require(not remembered or (remembered == len(memory["rows"]) and 0 < remembered_width <= width))
     _require(test["probabilities"].shape == (len(test["rows"]), len(card.classes)))
     for rows in (memory["rows"], test["rows"]):
         _require(rows.dtype == np.int32 and rows.ndim == 1 and ((rows >= 0) & (rows < len(splits))).all())
@@ -185,6 +186,6 @@ def _try_network(network: OwnNetwork, width: int, on_progress: OnProgress) -> No
     on_progress("Checking its network", 0, 0)
     from core.networks import convert
 
-    if network.architecture not in convert.UNTRAINED:
+    if not network.base and network.architecture not in convert.UNTRAINED:
         raise UserError(NEWER)
     _require(sum(output.shape[1] for output in convert.build(network).outputs if len(output.shape) == 2) <= width)

@@ -1,7 +1,6 @@
 """From a publisher's weights to a Keras network, and from that to the LiteRT file that runs it."""
 
 import gc
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,13 +15,14 @@ from core.networks.blocks import Tensors
 from core.networks.detr import detr
 from core.networks.own import Extractor, OwnNetwork
 from core.networks.runtime import converted_file
-from core.networks.transformer import dinov2, siglip
+from core.networks.transformer import dinov2, dinov2_with_tokens, siglip, tuned_dinov2
 from core.networks.weights import download
 from core.progress import OnProgress, quietly
 
 BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
     "siglip": siglip,
     "dinov2": dinov2,
+    "dinov2_with_tokens": dinov2_with_tokens,
     "efficientnet": efficientnet.efficientnet,
     "detr": detr,
 }
@@ -34,11 +34,14 @@ UNTRAINED: dict[str, Callable[[str], keras.Model]] = {
 
 
 def build(network: Extractor, on_progress: OnProgress = quietly) -> keras.Model:
-    if isinstance(network, OwnNetwork):
-        model, weights = UNTRAINED[network.architecture](network.architecture), load_file(network.weights)
-        model.set_weights([weights[name] for name in sorted(weights)])
-        return model
-    return BUILDERS[network.architecture](Tensors(load_file(download(network, on_progress))), network.key)
+    if not isinstance(network, OwnNetwork):
+        return BUILDERS[network.architecture](Tensors(load_file(download(network, on_progress))), network.key)
+    weights = [array for _, array in sorted(load_file(network.weights).items())]
+    if network.base:
+        return tuned_dinov2(Tensors(load_file(download(network.base, on_progress))), weights, network.architecture)
+    model = UNTRAINED[network.architecture](network.architecture)
+    model.set_weights(weights)
+    return model
 
 
 def prepare(network: Extractor, on_progress: OnProgress = quietly) -> None:
@@ -46,8 +49,8 @@ def prepare(network: Extractor, on_progress: OnProgress = quietly) -> None:
     target = converted_file(network)
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
-            if not isinstance(network, OwnNetwork):
-                download(network, on_progress)
+            if published := network.base if isinstance(network, OwnNetwork) else network:
+                download(published, on_progress)
             on_progress(f"Fitting {network.title} to this computer (once only)", 0, 0)
             convert(lambda: build(network), target, network.precision)
 
@@ -58,11 +61,11 @@ def convert(make: Callable[[], keras.Model], target: Path, precision: str) -> No
     The network goes by way of a saved model and is let go before the converter starts. For SigLIP that takes
     under 3 GB, where converting it straight from memory takes over 9.
     """
-    with tempfile.TemporaryDirectory(dir=workspace.cache()) as folder:
-        _save_for_converter(make(), folder)
+    with workspace.scratch() as folder:
+        _save_for_converter(make(), str(folder))
         keras.backend.clear_session()
         gc.collect()
-        converter = tf.lite.TFLiteConverter.from_saved_model(folder)
+        converter = tf.lite.TFLiteConverter.from_saved_model(str(folder))
         if precision == "int8":
             converter.optimizations = [tf.lite.Optimize.DEFAULT]
         with workspace.atomic(target) as draft:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.networks.published import Network
+from core.networks.published import DINOV2_BASE, Network
+
+TUNED_DINOV2 = "tuned_dinov2_base"
 
 
 @dataclass(frozen=True)
@@ -12,7 +14,15 @@ class OwnNetwork:
     weights: Path
     digest: str
     title: str = "the model's network"
-    precision: str = "float32"
+
+    @property
+    def base(self) -> Network | None:
+        """The published network that has the rest of the weights, where the file holds only those that were tuned."""
+        return DINOV2_BASE if self.architecture == TUNED_DINOV2 else None
+
+    @property
+    def precision(self) -> str:
+        return self.base.precision if self.base else "float32"
 
     @property
     def version(self) -> str:

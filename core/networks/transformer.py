@@ -5,6 +5,7 @@ second vector from a slightly earlier block. That one costs nothing and keeps de
 Both vectors have length 1. Sizes come from the weights' own shapes.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import keras
@@ -54,6 +55,29 @@ def siglip(tensors: Tensors, name: str) -> keras.Model:
 
 
 def dinov2(tensors: Tensors, name: str) -> keras.Model:
+    pixels, outputs, _ = _dinov2(tensors)
+    return keras.Model(pixels, outputs, name=name)
+
+
+def dinov2_with_tokens(tensors: Tensors, name: str) -> keras.Model:
+    """Also returns what goes into the last block, to fine-tune that on."""
+    pixels, outputs, tokens = _dinov2(tensors)
+    return keras.Model(pixels, [*outputs, tokens], name=name)
+
+
+def tuned_dinov2(tensors: Tensors, tuned: list[np.ndarray], name: str) -> keras.Model:
+    """Also returns the vector from a second last block, whose `tuned` weights are in the order of their names."""
+    pixels, outputs, tokens = _dinov2(tensors)
+    block = _fold_layer_scale(Tensors(zip(sorted(last_dinov2_block(tensors)), tuned, strict=True)))
+    first = _block(tokens, block, DINOV2_BLOCK, layers.Cropping1D((0, tokens.shape[1] - 1)))
+    return keras.Model(pixels, [*outputs, _unit(layer_norm(first, tensors.under("layernorm"), EPSILON))], name=name)
+
+
+def last_dinov2_block(tensors: Tensors) -> Tensors:
+    return list(tensors.numbered("encoder.layer"))[-1]
+
+
+def _dinov2(tensors: Tensors) -> tuple[KerasTensor, list[KerasTensor], KerasTensor]:
     pixels = keras.Input((SIDE, SIDE, 3))
     scaled = layers.Normalization(
         mean=[255 * m for m in IMAGENET_MEAN], variance=[(255 * s) ** 2 for s in IMAGENET_STD]
@@ -67,7 +91,7 @@ def dinov2(tensors: Tensors, name: str) -> keras.Model:
     tokens = layer_norm(depths[-1], tensors.under("layernorm"), EPSILON)
     vector, earlier = (_unit(layers.Cropping1D((0, across**2))(source)) for source in (tokens, depths[-2]))
     grid = layers.Reshape((across, across, -1))(layers.Cropping1D((1, 0))(tokens))
-    return keras.Model(pixels, [vector, grid, earlier], name=name)
+    return pixels, [vector, grid, earlier], depths[-2]
 
 
 def _unit(vector: KerasTensor) -> KerasTensor:
@@ -82,10 +106,13 @@ def _patches(pixels: KerasTensor, tensors: Tensors) -> tuple[KerasTensor, int]:
     return layers.Reshape((across**2, width))(grid), across  # (batch, patches, width)
 
 
-def _block(tokens: KerasTensor, tensors: Tensors, names: BlockNames) -> KerasTensor:
-    normed = layer_norm(tokens, tensors.under(names.norms[0]), EPSILON)
-    attended = attention(normed, normed, normed, projections(tensors, names.attention), tokens.shape[-1] // HEAD_WIDTH)
-    return _feed_forward(layers.Add()([tokens, attended]), tensors, names.norms[1], names.activation)
+def _block(
+    tokens: KerasTensor, tensors: Tensors, names: BlockNames, only: Callable[[KerasTensor], KerasTensor] = lambda x: x
+) -> KerasTensor:
+    """`only` picks the tokens whose output is wanted."""
+    normed, heads = layer_norm(tokens, tensors.under(names.norms[0]), EPSILON), tokens.shape[-1] // HEAD_WIDTH
+    attended = attention(only(normed), normed, normed, projections(tensors, names.attention), heads)
+    return _feed_forward(layers.Add()([only(tokens), attended]), tensors, names.norms[1], names.activation)
 
 
 def _feed_forward(tokens: KerasTensor, tensors: Tensors, norm: str, activation: str) -> KerasTensor:

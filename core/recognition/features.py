@@ -1,6 +1,7 @@
 """Features: what the extractors see in a photo. A dataset's photos go through each network once."""
 
 from collections.abc import Generator, Sequence
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -9,19 +10,29 @@ from PIL import Image
 from core import photos
 from core.files import File, FileError
 from core.networks.own import Extractor
-from core.networks.published import SIDE
+from core.networks.published import SIDE, Network
 from core.networks.runtime import converted_file, runner
 from core.parallel import in_order
 from core.photos import Box
+from core.recognition import varied
 from core.store import Store
 
 SAVE_EVERY = 32
 
 
+class TokenKeeper(Protocol):
+    """Wants the tokens that a network returns last, for the examples with some ids."""
+
+    network: Network
+    wanted: set[str]
+
+    def keep(self, id_: str, tokens: np.ndarray) -> None: ...
+
+
 def look(pixels: np.ndarray, extractor: Extractor) -> tuple[np.ndarray, np.ndarray]:
     """One extractor's features, and its grid of shape (rows, columns, channels)."""
-    vector, grid, *more = runner(converted_file(extractor))(pixels)
-    return np.concatenate([vector, *more]), grid
+    outputs = runner(converted_file(extractor))(pixels)
+    return _vectors(outputs), outputs[1]
 
 
 def describe(image: Image.Image, extractors: Sequence[Extractor]) -> np.ndarray:
@@ -48,7 +59,7 @@ def last_read(extractor: Extractor) -> int:
 
 
 def read(
-    examples: pd.DataFrame, extractors: Sequence[Extractor]
+    examples: pd.DataFrame, extractors: Sequence[Extractor], keeper: TokenKeeper | None = None
 ) -> Generator[tuple[int, np.ndarray | None], None, None]:
     """Each example's row and features, the cached ones first. A file that has vanished or changed gives None."""
     ids = examples["id"].tolist()
@@ -56,7 +67,7 @@ def read(
     known = [store.get(ids) for store in stores]
     missing = []
     for example in zip(examples.index, ids, examples["source"], examples["digest"], examples["box"], strict=True):
-        if all(example[1] in cached for cached in known):
+        if all(example[1] in cached for cached in known) and not (keeper and example[1] in keeper.wanted):
             yield example[0], _joined([cached[example[1]] for cached in known])
         else:
             missing.append(example)
@@ -64,13 +75,20 @@ def read(
     def compute(example: tuple[int, str, File, str, Box | None]) -> list[bytes]:
         _, id_, source, digest, box = example
         try:
-            pixels = photos.squash(example_image(source, digest, box), SIDE)
+            pixels = photos.squash(varied.view(example_image(source, digest, box), id_), SIDE)
         except FileError:
             return []
-        return [
-            cached.get(id_) or look(pixels, extractor)[0].astype(np.float16).tobytes()
-            for cached, extractor in zip(known, extractors, strict=True)
-        ]
+        parts = []
+        for cached, extractor in zip(known, extractors, strict=True):
+            wanting = keeper if keeper and keeper.network == extractor and id_ in keeper.wanted else None
+            if id_ in cached and not wanting:
+                parts.append(cached[id_])
+                continue
+            outputs = runner(converted_file(extractor))(pixels)
+            parts.append(_vectors(outputs).astype(np.float16).tobytes())
+            if wanting:
+                wanting.keep(id_, outputs[-1])
+        return parts
 
     fresh: dict[str, list[bytes]] = {}
 
@@ -88,6 +106,10 @@ def read(
             yield row, _joined(parts) if parts else None
     finally:
         save()
+
+
+def _vectors(outputs: list[np.ndarray]) -> np.ndarray:
+    return np.concatenate([output for output in outputs if output.ndim == 1])
 
 
 def _store(extractor: Extractor) -> Store:

@@ -17,7 +17,8 @@ def missing(networks: Iterable[Extractor]) -> list[Extractor]:
 
 
 def bytes_to_download(networks: Iterable[Extractor]) -> int:
-    return sum(n.size for n in missing(networks) if isinstance(n, Network) and not weights_file(n).exists())
+    published = {network if isinstance(network, Network) else network.base for network in missing(networks)}
+    return sum(network.size for network in published if network and not weights_file(network).exists())
 
 
 def make_ready(networks: Iterable[Extractor], on_progress: OnProgress) -> None:

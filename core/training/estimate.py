@@ -41,6 +41,7 @@ def estimate(dataset: Dataset, settings: Settings) -> Estimate:
             _unread(dataset, network, features.last_read(network)) * network.seconds_per_photo
             for network in recipe.frozen
         )
+        * (1 + min(taught, recipe.varied_photos) / max(count, 1))
         + settings.epochs * taught * recipe.seconds_per_step_photo
         + count * recipe.seconds_per_photo
         + float(dataset.examples["width"] @ dataset.examples["height"]) / 1e6 * recipe.seconds_per_megapixel
@@ -81,7 +82,9 @@ def pace(recipe: str) -> float:
 
 
 def record_pace(recipe: str, measured: float) -> None:
-    workspace.write_json(workspace.cache("pace") / f"{recipe}.json", measured)
+    """A run is slow whenever something else uses the computer, so a slower pace is only partly believed."""
+    before = pace(recipe)
+    workspace.write_json(workspace.cache("pace") / f"{recipe}.json", min(measured, before * (measured / before) ** 0.3))
 
 
 @cache

@@ -1,6 +1,8 @@
 """Frozen networks under a Keras head that learns in rounds, so that it is useful from the first seconds."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import keras
 import numpy as np
@@ -12,82 +14,138 @@ from core.errors import UserError
 from core.jobs import Stopped
 from core.models.head import Head
 from core.training import estimate, linear
+from core.training.adding import Adding, halving
 from core.training.callback import LiveCharts
+from core.training.prior import prior
 from core.training.reading import Reader
 from core.training.recipes import RECIPES
 from core.training.session import Learned, Session
 
 WATCHED = 100  # validation photos behind the curves: all are read before the first point, so they are few
 EARLY_EPOCHS = 4  # in each round but the last
-DROPS = (0.5, 0.7, 0.85)  # how far through the last round the learning rate halves
 ENOUGH_VALIDATION = 300  # with fewer, confidence is also calibrated out of fold
 READING_SHARE = 0.7  # of a time limit
 FAMILIAR_AT_MOST = 0.8
 
 
+@dataclass(frozen=True)
+class Read:
+    """Photos that have been read. A row comes twice if a varied view of it was read too."""
+
+    rows: np.ndarray
+    ids: list[str]
+    features: np.ndarray
+
+    def __add__(self, more: "Read") -> "Read":
+        if not (self.ids and more.ids):
+            return self if self.ids else more
+        return Read(np.r_[self.rows, more.rows], self.ids + more.ids, np.concatenate([self.features, more.features]))
+
+    @property
+    def originals(self) -> slice:
+        return slice(len(np.unique(self.rows)))
+
+
+@dataclass(frozen=True)
+class Fitted:
+    head: Head
+    prior: Head  # the part of the head that was not learned
+    taught: Read
+    watched: Read
+
+
 def learn(session: Session) -> Learned:
-    networks, settings, targets = RECIPES[session.settings.recipe].frozen, session.settings, session.targets
-    reader, classes = Reader(session, networks), len(session.dataset.classes)
-    training = session.balanced(TRAIN)
-    *early, last = _rounds(training)
-    rounds = [*((batch, min(EARLY_EPOCHS, settings.epochs)) for batch in early), (last, settings.epochs)]
-    session.plan(sum(epochs for _, epochs in rounds))
-    sample = session.balanced(VALIDATION).head(max(WATCHED, classes))
-    watched_rows, watched = reader.read(sample, "Reading the validation photos", session.must_stop_learning)
-    model, head, penalty = None, None, _Penalty()
-    rows, features = np.empty(0, int), np.empty((0, 0), np.float16)
+    reader, batches = Reader(session, RECIPES[session.settings.recipe].frozen), rounds(session)
+    session.plan(planned_epochs(session, batches))
+    return learned(session, fit_head(session, reader, batches, watched_sample(session, WATCHED), READING_SHARE))
+
+
+def rounds(session: Session) -> list[pd.DataFrame]:
+    return list(_doubling(session.balanced(TRAIN)))
+
+
+def planned_epochs(session: Session, batches: list[pd.DataFrame]) -> int:
+    return (len(batches) - 1) * min(EARLY_EPOCHS, session.settings.epochs) + session.settings.epochs
+
+
+def watched_sample(session: Session, size: int) -> pd.DataFrame:
+    return session.balanced(VALIDATION).head(max(size, len(session.dataset.classes)))
+
+
+def fit_head(
+    session: Session, reader: Reader, batches: list[pd.DataFrame], sample: pd.DataFrame, reading_share: float
+) -> Fitted:
+    """Read the batches one by one, and fit after each. Reading ends at its share of a time limit."""
+    settings, classes, networks = session.settings, session.dataset.classes, RECIPES[session.settings.recipe].frozen
+    total, penalty, model, fitted = len(session.dataset.part(TRAIN)), _Penalty(), None, None
 
     def reading_is_over() -> bool:
-        return session.must_stop_learning() or session.seconds_to_limit(READING_SHARE) <= 0
+        return session.must_stop_learning() or session.seconds_to_limit(reading_share) <= 0
 
-    for batch, epochs in rounds:
-        message = f"Reading photos {len(rows) + 1:,} to {len(rows) + len(batch):,} of {len(training):,}"
-        new_rows, new = reader.read(batch, message, reading_is_over)
+    def read(examples: pd.DataFrame, message: str, give_up: Any) -> Read:
+        rows, features = reader.read(examples, message, give_up)
+        return Read(rows, examples.loc[rows, "id"].tolist(), features)
+
+    watched = read(sample, "Reading the validation photos", session.must_stop_learning)
+    taught, asked = Read(np.empty(0, int), [], np.empty((0, 0), np.float16)), 0
+    for batch in batches:
+        message = f"Reading photos {asked + 1:,} to {asked + len(batch):,} of {total:,}"
+        new = read(batch, message if asked < total else "Reading photos in other colours and sizes", reading_is_over)
         if session.must_stop_learning():
             break
-        out_of_time = len(new_rows) < len(batch) and reading_is_over()  # still learn from what has been read
-        if len(new_rows):
-            rows, features = np.concatenate([rows, new_rows]), np.concatenate([features, new]) if len(rows) else new
-        if not len(rows):
+        out_of_time = len(new.rows) < len(batch) and reading_is_over()  # still learn from what has been read
+        taught, asked = taught + new, asked + len(batch)
+        if not taught.ids:
             continue
-        model = model or _softmax_layer(features.shape[1], classes, penalty, settings.learning_rate)
+        targets, originals = session.targets[taught.rows], taught.originals
+        model = model or _softmax_layer(taught.features.shape[1], len(classes), penalty, settings.learning_rate)
         # The whitening changes little between rounds, so the layer goes on from the weights that it has.
-        whiten = linear.Whitening.fit(features, targets[rows])
-        callbacks = [LiveCharts(session, len(rows), lambda *_: session.progress("Learning", reader.seconds_left))]
-        if batch is last or out_of_time:
-            callbacks.insert(0, _halving(settings.learning_rate, epochs))
-        penalty.strength.assign(linear.penalty(len(rows)))
-        taught = _photos(whiten(features), targets[rows], linear.photo_weights(targets[rows]))
-        checked = _photos(whiten(watched), targets[watched_rows]).batch(len(sample)) if len(watched) else None
+        whiten = linear.Whitening.fit(taught.features, targets)
+        known = prior(classes, networks, taught.features[originals], targets[originals])
+        epochs = settings.epochs if batch is batches[-1] else min(EARLY_EPOCHS, settings.epochs)
+        callbacks = [LiveCharts(session, originals.stop, lambda *_: session.progress("Learning", reader.seconds_left))]
+        if batch is batches[-1] or out_of_time:
+            callbacks.insert(0, halving(settings.learning_rate, lambda epoch, epochs=epochs: epoch / epochs))  # type: ignore[misc]
+        penalty.strength.assign(linear.penalty(len(targets)))
+        photos = _photos(taught, whiten, known, targets, linear.photo_weights(targets))
+        checked = _photos(watched, whiten, known, session.targets[watched.rows]) if watched.ids else None
         model.fit(
-            taught.shuffle(len(rows), settings.seed).batch(settings.batch_size),
-            validation_data=checked,
+            photos.shuffle(len(targets), settings.seed).batch(settings.batch_size),
+            validation_data=checked.batch(len(sample)) if watched.ids else None,  # type: ignore[union-attr]
             shuffle=False,
             epochs=epochs,
             callbacks=callbacks,
             verbose=0,
         )
-        head = Head((whiten.fold_in(*model.get_weights()),))
+        (kernel, bias), (known_kernel, known_bias) = whiten.fold_in(*model.part.get_weights()), known.layers[0]
+        fitted = Fitted(Head(((kernel + known_kernel, bias + known_bias),)), known, taught, watched)
         if out_of_time:
             session.cut_short = True
             break
-    if head is None:
+    if fitted is None:
         raise Stopped if session.cut_short else UserError("The photos are gone. Check that their drive is connected.")
     if reader.pace:
         estimate.record_pace(settings.recipe, reader.pace)
+    return fitted
+
+
+def learned(session: Session, fitted: Fitted) -> Learned:
+    networks, taught = RECIPES[session.settings.recipe].frozen, fitted.taught
     if session.cut_short or len(session.dataset.part(VALIDATION)) >= ENOUGH_VALIDATION:
-        return Learned(networks, head, None, FAMILIAR_AT_MOST)
-    session.progress("Checking how far its confidence can be trusted", reader.seconds_left)
-    logits = linear.out_of_fold(features, targets[rows], session.dataset.examples["group"].to_numpy()[rows], classes)
-    return Learned(networks, head, (logits, targets[rows]), FAMILIAR_AT_MOST)
+        return Learned(networks, fitted.head, None, FAMILIAR_AT_MOST)
+    session.progress("Checking how far its confidence can be trusted", 5)
+    targets, groups = session.targets[taught.rows], session.dataset.examples["group"].to_numpy()[taught.rows]
+    logits = linear.out_of_fold(taught.features, targets, groups, len(session.dataset.classes))
+    logits += fitted.prior.logits(taught.features)
+    return Learned(networks, fitted.head, (logits[taught.originals], targets[taught.originals]), FAMILIAR_AT_MOST)
 
 
-def _photos(*columns: np.ndarray) -> tf.data.Dataset:
+def _photos(read: Read, whiten: linear.Whitening, known: Head, *columns: np.ndarray) -> tf.data.Dataset:
     """Given arrays, Keras would trace a pipeline for each round, which takes longer than the round."""
-    return tf.data.Dataset.from_tensor_slices(columns)
+    return tf.data.Dataset.from_tensor_slices(((whiten(read.features), known.logits(read.features)), *columns))
 
 
-def _rounds(training: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _doubling(training: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """The photos that each round adds, doubling the number per class."""
     start, per_class = 0, 2
     while (end := int((training["turn"] < per_class).sum())) < 0.75 * len(training):
@@ -108,15 +166,8 @@ class _Penalty(keras.regularizers.Regularizer):
         return self.strength / 2 * keras.ops.sum(keras.ops.square(kernel))
 
 
-def _softmax_layer(width: int, classes: int, penalty: _Penalty, learning_rate: float) -> keras.Model:
-    layer = keras.layers.Dense(classes, "softmax", kernel_initializer="zeros", kernel_regularizer=penalty)
-    model = keras.Sequential([keras.Input((width,)), layer])
+def _softmax_layer(width: int, classes: int, penalty: _Penalty, learning_rate: float) -> Adding:
+    layer = keras.layers.Dense(classes, kernel_initializer="zeros", kernel_regularizer=penalty)
+    layer.build((None, width))
     optimiser = keras.optimizers.SGD(learning_rate, momentum=0.9)
-    model.compile(optimiser, "sparse_categorical_crossentropy", metrics=["accuracy"], jit_compile=False)
-    return model
-
-
-def _halving(learning_rate: float, epochs: int) -> keras.callbacks.Callback:
-    return keras.callbacks.LearningRateScheduler(
-        lambda epoch: learning_rate / 2 ** sum(epoch >= drop * epochs for drop in DROPS)
-    )
+    return Adding(layer, optimiser, keras.losses.SparseCategoricalCrossentropy(from_logits=True))

@@ -17,20 +17,30 @@ TRUSTED_AFTER = 40  # photos, after which the measured pace counts for more than
 
 
 class Reader:
-    def __init__(self, session: Session, extractors: Sequence[Extractor]) -> None:
-        self.session, self.extractors = session, extractors
-        self.ids = session.dataset.examples["id"].tolist()
-        unread = [features.unread(self.ids, extractor) for extractor in extractors]
+    def __init__(
+        self,
+        session: Session,
+        extractors: Sequence[Extractor],
+        more_ids: Sequence[str] = (),
+        keeper: features.TokenKeeper | None = None,
+    ) -> None:
+        self.session, self.extractors, self.keeper = session, extractors, keeper
+        ids = [*session.dataset.examples["id"], *more_ids]
+        unread = [features.unread(ids, extractor) for extractor in extractors]
+        if keeper:
+            unread[extractors.index(keeper.network)] |= keeper.wanted
         self.unread = set().union(*unread)
         costs = [(e if isinstance(e, Network) else EFFICIENTNET).seconds_per_photo for e in extractors]
         self.reference = sum(len(u) * cost for u, cost in zip(unread, costs, strict=True)) / max(len(self.unread), 1)
         self.expected = self.reference * estimate.pace(session.settings.recipe)
         self.seconds, self.count = 0.0, 0
+        self.seconds_after = 1.0  # that the run will take once everything is read
         self.gone: set[int] = set()
 
     @property
     def seconds_left(self) -> float:
-        return 1 + len(self.unread) * (self.seconds + TRUSTED_AFTER * self.expected) / (self.count + TRUSTED_AFTER)
+        each = (self.seconds + TRUSTED_AFTER * self.expected) / (self.count + TRUSTED_AFTER)
+        return self.seconds_after + len(self.unread) * each
 
     @property
     def pace(self) -> float | None:
@@ -39,15 +49,15 @@ class Reader:
     def read(self, examples: pd.DataFrame, message: str, give_up: Callable[[], bool]) -> tuple[np.ndarray, np.ndarray]:
         """The rows that were read, in the order asked for, and their features. Cached ones are never given up on."""
         found: dict[int, np.ndarray] = {}
-        last = time.monotonic()
-        with closing(features.read(examples, self.extractors)) as stream:
+        last, ids = time.monotonic(), examples["id"].to_dict()
+        with closing(features.read(examples, self.extractors, self.keeper)) as stream:
             for row, vector in stream:
                 if vector is None:
                     self.gone.add(row)
                 else:
                     found[row] = vector
-                if self.ids[row] in self.unread:
-                    self.unread.remove(self.ids[row])
+                if ids[row] in self.unread:
+                    self.unread.remove(ids[row])
                     self.seconds, self.count, last = (
                         self.seconds + time.monotonic() - last,
                         self.count + 1,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core.networks.published import DINOV2_SMALL, EFFICIENTNET, SIGLIP, Network
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIGLIP, Network
 from core.training.settings import Settings
 
 
@@ -16,6 +16,7 @@ class Recipe:
     learn: str  # module:function, so that only the worker imports it
     frozen: tuple[Network, ...] = ()  # networks that each photo goes through once
     starts_from: tuple[Network, ...] = ()  # networks whose weights it goes on training
+    varied_photos: int = 0  # how many training photos are read a second time, in other colours and sizes
     # Costs on the reference computer of `core.training.estimate`:
     seconds_per_step_photo: float = 0.00002  # one photo, in one epoch
     seconds_per_photo: float = 0  # to read one, where no frozen network's cost covers that
@@ -51,6 +52,19 @@ QUICK = Recipe(
     frozen=(DINOV2_SMALL,),
     bytes_fixed=1.3e9,
 )
+THOROUGH = Recipe(
+    replace(STANDARD.defaults, recipe="thorough"),
+    title="Thorough",
+    summary="The most accurate, for three times the wait.",
+    method="As Standard, with the larger DINOv2 and a second, varied view of the photos. Then it fine-tunes DINOv2's "
+    "last block, and keeps that only if it does better on the validation photos.",
+    learn="core.training.thorough:learn",
+    frozen=(SIGLIP, DINOV2_BASE),
+    varied_photos=2000,
+    seconds_per_step_photo=0.003,
+    seconds_fixed=60,
+    bytes_fixed=4.0e9,
+)
 CLASSIC = Recipe(
     Settings("classic", epochs=20, batch_size=32, learning_rate=0.001),
     title="Classic",
@@ -78,4 +92,4 @@ SMALL_CNN = Recipe(
     bytes_fixed=1.0e9,
 )
 
-RECIPES = {recipe.key: recipe for recipe in (STANDARD, QUICK, CLASSIC, SMALL_CNN)}
+RECIPES = {recipe.key: recipe for recipe in (STANDARD, QUICK, THOROUGH, CLASSIC, SMALL_CNN)}

@@ -24,13 +24,15 @@ from core.networks import convert
 from core.networks.own import OwnNetwork
 from core.networks.published import Network
 from core.recognition import readiness
-from core.training import calibration, frozen  # noqa: F401 (so that a worker on standby has it loaded)
+from core.training import calibration
 from core.training.reading import Reader
-from core.training.recipes import RECIPES
+from core.training.recipes import RECIPES, STANDARD
 from core.training.session import Learned, Session
 from core.training.start import Order
 
 GRACE = 1.0  # seconds of reading that each last step still gets after Stop or the time limit
+
+pkgutil.resolve_name(STANDARD.learn)  # so that a worker on standby has it loaded
 
 
 def train_job(request: dict[str, Any], reporter: Reporter) -> str:
@@ -73,13 +75,17 @@ def _turn(reporter: Reporter) -> Iterator[None]:
 
 def _finish(session: Session, learned: Learned, name: str) -> Card:
     dataset, own = session.dataset, next((e for e in learned.extractors if isinstance(e, OwnNetwork)), None)
-    if own:
+    # Converting a fine-tuned network takes half a minute. After Stop that is left for its first use.
+    can_run = not (own and own.base and session.reporter.job.stop_wanted)
+    if own and can_run:
         session.reporter.progress("Saving the best epoch", 0, 0)
         convert.prepare(own)
     reader = Reader(session, learned.extractors)
     test = dataset.part(TEST).sample(frac=1, random_state=session.settings.seed)  # any first few are a fair sample
     memory, head, limits = _calibrate(session, learned, reader)
-    tested, features = reader.read(test, "Testing on photos it has never seen", _after_grace(session))
+    tested, features = reader.read(
+        test if can_run else test[:0], "Testing on photos it has never seen", _after_grace(session)
+    )
     probabilities = softmax(head.logits(features)) if len(tested) else np.empty((0, len(dataset.classes)))
 
     notes = list(dataset.notes)
@@ -122,14 +128,16 @@ def _calibrate(session: Session, learned: Learned, reader: Reader) -> tuple[Memo
         held.append((logits[answered], targets[answered]))
     # Learning may have ended at its share of a time limit, and what is left of that belongs to the test.
     hurry = _after_grace(session, share=0.85)
-    rows, features = reader.read(session.balanced(VALIDATION), "Reading the validation photos", hurry)
+    validation = session.dataset.examples[:0] if learned.tuned_from else session.balanced(VALIDATION)
+    rows, features = reader.read(validation, "Reading the validation photos", hurry)
     if len(rows):
         held.append((learned.head.logits(features), session.targets[rows]))
     logits, targets = (np.concatenate(column) for column in zip(*held, strict=True))
     factor = calibration.sharpening(logits, targets)
 
     studied = session.balanced(TRAIN).head(session.history[-1].photos + len(reader.gone))
-    rows, features = reader.read(studied, "Remembering the training photos", _after_grace(session, share=0.85))
+    remembering = Reader(session, learned.tuned_from) if learned.tuned_from else reader
+    rows, features = remembering.read(studied, "Remembering the training photos", _after_grace(session, share=0.85))
     memory = Memory(unit(features.astype(np.float32)), rows)
     looks = session.dataset.examples["look"].to_numpy()[rows]
     return (

@@ -22,6 +22,9 @@ class Learned:
     head: Head
     out_of_fold: tuple[np.ndarray, np.ndarray] | None = None  # logits and targets, from heads that had not seen them
     familiar_at_most: float = 1.0  # a likeness that is familiar however alike the training photos are
+    # For a fine-tuned model, the frozen extractors. Their cached features are the first of its own, and its
+    # `out_of_fold` are its answers on the validation photos, so nothing need be read again.
+    tuned_from: tuple[Extractor, ...] = ()
 
 
 @dataclass

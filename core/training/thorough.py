@@ -1,0 +1,155 @@
+"""A frozen head first. Then a copy of DINOv2's last block is fine-tuned, and its logits are added to that head's."""
+
+import math
+import time
+from typing import Any
+
+import keras
+import numpy as np
+from safetensors.numpy import load_file
+from sklearn.linear_model import LogisticRegression
+
+from core.datasets.layouts import TRAIN
+from core.models import library
+from core.models.card import best_epoch
+from core.models.head import Head, centred
+from core.networks.blocks import Tensors
+from core.networks.last_block import LastBlock
+from core.networks.own import TUNED_DINOV2
+from core.networks.weights import download
+from core.recognition.varied import varied
+from core.training import frozen, linear
+from core.training.adding import Adding, halving
+from core.training.callback import LiveCharts
+from core.training.frozen import Fitted, Read
+from core.training.reading import Reader
+from core.training.recipes import THOROUGH
+from core.training.session import TESTING_SHARE, Learned, Session
+from core.training.tokens import Tokens
+
+WATCHED = 400  # validation photos: they decide whether fine-tuning is kept, so they are more than for the curves alone
+READING_SHARE = 0.55  # of a time limit
+SLOWER = 15  # the block's learning rate, against the frozen head's
+HALF_SHARE_AT = 4000  # training photos. With fewer the block overfits, so its logits count for less
+SMOOTHING = 0.1
+HEAD_PACE = 2.5  # the block's own softmax layer learns this many times faster than the block
+SECONDS_TO_CONVERT = 30
+
+
+def learn(session: Session) -> Learned:
+    batches, sample = frozen.rounds(session), frozen.watched_sample(session, WATCHED)
+    batches.append(varied(session.balanced(TRAIN).head(THOROUGH.varied_photos)))
+    training = [id_ for batch in batches for id_ in batch["id"]]
+    tokens = Tokens(THOROUGH.frozen[-1], sample["id"].tolist(), training if len(sample) else [])
+    reader = Reader(session, THOROUGH.frozen, batches[-1]["id"].tolist(), tokens)
+    reader.seconds_after = session.settings.epochs * len(training) * THOROUGH.seconds_per_step_photo
+    session.plan(frozen.planned_epochs(session, batches) + session.settings.epochs * bool(len(sample)))
+    fitted = frozen.fit_head(session, reader, batches, sample, READING_SHARE)
+    was_cut_short, session.cut_short = session.cut_short, False  # reading may have ended to leave time for this
+    tuned = _fine_tune(session, fitted, tokens) if fitted.watched.ids and not session.must_stop_learning() else None
+    session.cut_short |= was_cut_short
+    return tuned or frozen.learned(session, fitted)
+
+
+def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | None:
+    """None unless some epoch is right on more validation photos than the frozen head was."""
+    settings, start = session.settings, best_epoch(session.history)
+    taught = _Batches(session, fitted.head, fitted.taught, tokens, is_training=True)
+    if not start or len(np.unique(taught.targets)) < len(session.dataset.classes):
+        return None
+    session.progress("Getting ready to fine-tune", THOROUGH.seconds_per_step_photo * settings.epochs * len(taught.ids))
+    block = LastBlock(Tensors(load_file(download(tokens.network))))
+    width = len(block.final[0])
+    top = _Top(fitted.taught.features[:, -2 * width : -width], session.targets[fitted.taught.rows])
+    rate, share = settings.learning_rate / SLOWER, start.photos / (start.photos + HALF_SHARE_AT)
+    model = Adding(_Branch(block, top), keras.optimizers.Adam(rate), _smoothed_loss, share)
+    began, allowed = time.monotonic(), session.seconds_to_limit(1 - TESTING_SHARE) - SECONDS_TO_CONVERT
+    if allowed <= 0:
+        session.cut_short = True
+        return None
+
+    def on_step(epoch: int, step: int) -> None:
+        done, spent = epoch * len(taught) + step, time.monotonic() - began
+        left = (settings.epochs * len(taught) - done) * (spent + 3) / (done + 30)
+        session.progress(f"Fine-tuning, epoch {epoch + 1} of {settings.epochs}", left + 2 * SECONDS_TO_CONVERT)
+        session.cut_short |= spent > allowed
+
+    charts = LiveCharts(session, start.photos, on_step, to_beat=start.validation_accuracy)
+    watched = _Batches(session, fitted.head, fitted.watched, tokens, is_training=False)
+    slowing = halving(rate, lambda epoch: max(epoch / settings.epochs, (time.monotonic() - began) / allowed))
+    model.fit(
+        taught, validation_data=watched, epochs=settings.epochs, shuffle=False, callbacks=[slowing, charts], verbose=0
+    )
+    if not charts.best_weights:
+        return None
+    (kernel, bias), (top_kernel, top_bias) = fitted.head.layers[0], top.folded()
+    head = Head(((np.concatenate([kernel, share * top_kernel]), bias + share * top_bias),))
+    own = library.own_network(TUNED_DINOV2, block.trained(), session.reporter.job.folder / library.NETWORK)
+    branch = np.concatenate([model.part(watched[index][0][0]) for index in range(len(watched))])
+    held_out = (centred(watched.settled + share * branch), watched.targets)
+    return Learned((*THOROUGH.frozen[:-1], own), head, held_out, frozen.FAMILIAR_AT_MOST, THOROUGH.frozen)
+
+
+def _smoothed_loss(targets: Any, logits: Any) -> Any:
+    wanted = keras.ops.one_hot(keras.ops.cast(targets, "int32"), logits.shape[-1])
+    return keras.losses.categorical_crossentropy(wanted, logits, from_logits=True, label_smoothing=SMOOTHING)
+
+
+class _Top(keras.Layer):
+    """The block's softmax layer. It starts fitted to the frozen block: a random one would wreck the block."""
+
+    def __init__(self, vectors: np.ndarray, targets: np.ndarray) -> None:
+        super().__init__()
+        vectors = vectors.astype(np.float32)
+        self.mean, spread = vectors.mean(axis=0), float(vectors.std(axis=0).mean()) + 1e-6
+        self.factor = HEAD_PACE / spread
+        solver = LogisticRegression(C=0.02, tol=1e-2, class_weight="balanced")
+        solver.fit((vectors - self.mean) / spread, targets)
+        kernel, bias = solver.coef_.T / HEAD_PACE, solver.intercept_
+        if len(bias) == 1:  # for two classes scikit-learn fits one score, the difference of our two
+            kernel, bias = np.hstack([-kernel, kernel]) / 2, np.hstack([-bias, bias]) / 2
+        self.dense = keras.layers.Dense(len(bias))
+        self.dense.build(vectors.shape)
+        self.dense.set_weights([kernel, bias])
+        self.built = True
+
+    def call(self, vectors: Any) -> Any:
+        return self.dense((vectors - self.mean) * self.factor)
+
+    def folded(self) -> tuple[np.ndarray, np.ndarray]:
+        kernel, bias = self.dense.get_weights()
+        return kernel * self.factor, bias - self.mean @ kernel * self.factor
+
+
+class _Branch(keras.Layer):
+    def __init__(self, block: LastBlock, top: _Top) -> None:
+        super().__init__()
+        self.block, self.top, self.built = block, top, True
+
+    def call(self, tokens: tuple[Any, Any]) -> Any:
+        return self.top(self.block(tokens))
+
+
+class _Batches(keras.utils.PyDataset):
+    """Tokens come from disk as they are needed, so memory does not grow with the dataset."""
+
+    def __init__(self, session: Session, head: Head, read: Read, tokens: Tokens, is_training: bool) -> None:
+        super().__init__()
+        kept = np.array([id_ in tokens.ids for id_ in read.ids], bool)
+        self.ids, self.targets = np.array(read.ids)[kept], session.targets[read.rows[kept]]
+        self.settled = head.logits(read.features)[kept].astype(np.float32)
+        self.weights = linear.photo_weights(self.targets) if len(self.ids) else np.empty(0)
+        self.tokens, self.size = tokens, session.settings.batch_size
+        self.random = session.random if is_training else None
+        self.on_epoch_end()
+
+    def __len__(self) -> int:
+        return math.ceil(len(self.ids) / self.size)
+
+    def __getitem__(self, index: int) -> tuple[Any, np.ndarray, np.ndarray]:
+        some = self.order[index * self.size : (index + 1) * self.size]
+        tokens = self.tokens.get(self.ids[some].tolist(), self.random)
+        return (tokens, self.settled[some]), self.targets[some], self.weights[some]
+
+    def on_epoch_end(self) -> None:
+        self.order = self.random.permutation(len(self.ids)) if self.random else np.arange(len(self.ids))
