@@ -29,6 +29,14 @@ def layouts() -> None:
             trained = command("train", "--dataset", path)
             score = f"right on {trained['right']} of {trained['tested']} ({trained['test_accuracy']:.1%})"
             row(f"`{name}`, no options", f"{len(trained['classes'])} classes, {score}, {trained['seconds']:.0f} s")
+            with open_app() as visit:
+                visit.page.goto("/photos")
+                visit.see("Choose other photos").click()
+                visit.type("Path of a folder or zip", str(path))
+                visit.press("Next: train")
+                visit.press("Train")
+                visit.see(f"“{trained['name']} 2”")
+                row("The same, on the page", visit.see("Right on").inner_text())
 
 
 def swapped_labels(seed: int) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import ROOT, Visit, launch_chromium
+from core.reports.results import Score
 
 
 def data() -> Path:
@@ -47,7 +48,11 @@ def open_app() -> Iterator[Visit]:
 
 def command(*arguments: object) -> Any:
     """Run the command line with --json, and return what it printed."""
-    line = [sys.executable, "-m", "core.cli", *map(str, arguments), "--json"]
+    return printed_by("core.cli", *arguments, "--json")
+
+
+def printed_by(module: str, *arguments: object) -> Any:
+    line = [sys.executable, "-m", module, *map(str, arguments)]
     return json.loads(subprocess.run(line, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -80,6 +85,12 @@ class PeakMemory:
                 top = psutil.Process(pid)
                 processes = [*([top] if pid else []), *(top.children(recursive=True) if children else [])]
                 self.gigabytes = max(self.gigabytes, sum(process.memory_info().rss for process in processes) / 1e9)
+
+
+def with_margin(score: Score) -> str:
+    """The margin is half of Wilson's 95% interval."""
+    low, high = score.interval
+    return f"{score.share:.1%} ± {50 * (high - low):.1f} ({score})"
 
 
 def heading(*columns: str) -> None:

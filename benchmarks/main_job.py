@@ -1,42 +1,12 @@
-"""Training and identifying on `jets`, against the classic recipe: `python -m benchmarks.main_job`."""
+"""Training and identifying on `jets`, on the page: `python -m benchmarks.main_job`."""
 
 import time
 
 from benchmarks.browser import Visit
-from benchmarks.harness import PeakMemory, command, data, heading, open_app, row, seconds, temporary_home
-from core.datasets.dataset import open_dataset
+from benchmarks.harness import command, data, heading, open_app, row, seconds, temporary_home
 from core.networks.published import NETWORKS
 from core.progress import quietly
 from core.recognition import readiness
-from core.training.recipes import CLASSIC
-from core.training.start import history, start_training
-
-
-def on_the_command_line(recipe: str) -> float:
-    with temporary_home():
-        started = time.monotonic()
-        with PeakMemory() as memory:
-            trained = command("train", "--dataset", data() / "jets", "--recipe", recipe)
-        taken = time.monotonic() - started
-        report = command("identify", data() / "f16-report", "--model", trained["name"], "--expect", "F16")
-    row(
-        f"`{recipe}`: right on `jets/test`",
-        f"{trained['right']} of {trained['tested']} ({trained['test_accuracy']:.1%})",
-    )
-    row(f"`{recipe}`: the F-16 report", f"{report['correct']} of {report['images']}")
-    row(f"`{recipe}`: command to saved model", f"{taken:.0f} s, {memory.gigabytes:.1f} GB")
-    return taken
-
-
-def classic() -> float:
-    """Two epochs are timed; the whole run is taken as the first plus 19 times the second."""
-    with temporary_home(), PeakMemory() as memory:
-        started, ends = time.monotonic(), list[float]()
-        for status in start_training(open_dataset(data() / "jets"), CLASSIC.settings(epochs=2)).watch():
-            ends += [time.monotonic()] * (len(history(status)) - len(ends))
-    first, second = ends[0] - started, ends[1] - ends[0]
-    row("`classic`: first epoch, second epoch", f"{first:.0f} s, {second:.0f} s, {memory.gigabytes:.1f} GB")
-    return first + 19 * second
 
 
 def on_the_page(visit: Visit) -> None:
@@ -73,13 +43,11 @@ def on_the_page(visit: Visit) -> None:
 def main() -> None:
     readiness.make_ready(NETWORKS.values(), quietly)
     heading("What", "Measured")
-    with temporary_home(), open_app() as visit:
-        on_the_page(visit)
-    standard, quick, whole = on_the_command_line("standard"), on_the_command_line("quick"), classic()
-    row(
-        "`classic`, 20 epochs, extrapolated",
-        f"{whole / 60:.0f} min: {whole / standard:.0f}× `standard`, {whole / quick:.0f}× `quick`",
-    )
+    with temporary_home():
+        with open_app() as visit:
+            on_the_page(visit)
+        report = command("identify", data() / "f16-report", "--model", "jets", "--expect", "F16")
+    row("The F-16 report", f"{report['correct']} of {report['images']}")
 
 
 if __name__ == "__main__":

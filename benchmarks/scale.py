@@ -1,4 +1,4 @@
-"""The Photos page at 4,000 and 40,000 generated photos in 90 classes: `python -m benchmarks.scale`."""
+"""The Photos page and `quick` at 4,000 and 40,000 generated photos in 90 classes: `python -m benchmarks.scale`."""
 
 import tempfile
 import time
@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.browser import Visit
-from benchmarks.harness import PeakMemory, heading, open_app, row, seconds, temporary_home
+from benchmarks.harness import PeakMemory, command, heading, open_app, row, seconds, temporary_home
+from core.datasets import edits
 from core.datasets.copies import find_copies
 from core.datasets.listing import list_files
 from core.datasets.survey import Facts, survey
@@ -68,9 +69,23 @@ def measure(visit: Visit, root: Path) -> dict[str, float]:
     found["Opening it again, after a restart (s)"] = seconds(
         page.get_by_role("link", name="Photos").first.click, appears("Next: train")
     )
+    visit.see("Change the split")
+    edits.rename(root, "type 1", "renamed")
+    visit.press("Scan again")
+    visit.see("Undo")
+    gone = "() => !document.body.innerText.includes('Renamed') && document.body.innerText.includes('Next: train')"
+    found["Undoing an edit, until the page shows it (s)"] = click(
+        "Undo", lambda: page.wait_for_function(gone, polling=20)
+    )
     facts = [one for one in survey(list_files(root).photos) if isinstance(one, Facts)]
     found["Near-copy search alone (s)"] = seconds(lambda: find_copies(facts))
     return found
+
+
+def train(root: Path) -> dict[str, float]:
+    with temporary_home(), PeakMemory() as memory:
+        taken = seconds(lambda: command("train", "--dataset", root, "--recipe", "quick"))
+    return {"`quick`, command to saved model (s)": taken, "Its memory (GB)": memory.gigabytes}
 
 
 def main() -> None:
@@ -80,6 +95,7 @@ def main() -> None:
             generate(Path(scratch), count)
             with open_app() as visit:
                 results.append(measure(visit, Path(scratch).resolve()))
+            results[-1] |= train(Path(scratch))
     heading("What", *(f"{count:,} photos" for count in SIZES), "Ratio")
     small, large = results
     for what in small:

@@ -1,0 +1,63 @@
+"""How near the networks come to the processor's limit, and what decoding costs: `python -m benchmarks.speed`."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+
+import keras
+import numpy as np
+from PIL import Image
+
+from benchmarks.harness import data, heading, row, seconds
+from core import photos, workspace
+from core.files import File
+from core.networks import convert
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIDE, SIGLIP
+from core.networks.runtime import converted_file, runner
+from core.parallel import in_order
+
+# Tokens and width. Each has 12 blocks.
+TRANSFORMERS = {SIGLIP: (196, 768), DINOV2_SMALL: (257, 384), DINOV2_BASE: (257, 768)}
+ROWS, WIDTH, PRODUCTS = 256, 2048, 8
+TWELVE_MEGAPIXELS = (4032, 3024)
+
+
+def each(work: Callable[[], object], times: int = 40) -> float:
+    """Seconds for one, with all cores at work as they are in a run."""
+
+    def many(count: int) -> None:
+        list(in_order(lambda _: work(), range(count)))
+
+    many(4)
+    return min(seconds(partial(many, times)) for _ in range(2)) / times
+
+
+def matrix_rate() -> float:
+    """Operations a second on nothing but large int8 matrix products, on the same runtime."""
+    layers = [keras.layers.Dense(WIDTH, use_bias=False) for _ in range(PRODUCTS)]
+    with workspace.scratch() as folder:
+        convert.convert(lambda: keras.Sequential([keras.Input((ROWS, WIDTH)), *layers]), folder / "net", "int8")
+        taken = each(partial(runner(folder / "net"), np.random.default_rng(0).normal(size=(ROWS, WIDTH))))
+    return 2 * PRODUCTS * ROWS * WIDTH**2 / taken
+
+
+def main() -> None:
+    limit, pixels = matrix_rate(), np.random.default_rng(0).integers(0, 256, (SIDE, SIDE, 3))
+    heading("What", "A photo", "Operations a second", "Of the int8 matrix rate")
+    row("int8 matrix products", "", f"{limit / 1e9:,.0f} G", "")
+    for network, (tokens, width) in TRANSFORMERS.items():
+        convert.prepare(network)
+        taken = each(partial(runner(converted_file(network)), pixels))
+        rate = 12 * 2 * tokens * (12 * width**2 + 2 * tokens * width) / taken
+        row(network.title, f"{1000 * taken:.0f} ms", f"{rate / 1e9:,.0f} G", f"{rate / limit:.0%}")
+    scene = photos.decode(File.at(min((data() / "military/dataset").glob("*.jpg"))), 2000).image
+    large = scene.resize(TWELVE_MEGAPIXELS, Image.Resampling.BICUBIC)
+    for kind, options in (("JPEG", {}), ("WEBP", {}), ("HEIF", {"enc_params": {"preset": "ultrafast"}})):
+        large.save(saved := io.BytesIO(), kind, quality=80, **options)
+        file = File("photo", saved.getvalue())
+        taken = each(lambda file=file: photos.squash(photos.decode(file).image, SIDE), 6)  # type: ignore[misc]
+        row(f"Decoding a 12-megapixel {kind}", f"{1000 * taken:.0f} ms", "", "")
+
+
+if __name__ == "__main__":
+    main()
