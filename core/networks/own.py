@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.networks.published import DINOV2_BASE, Network
+from core.networks.published import DINOV2_BASE, EFFICIENTNET, Network
 
 TUNED_DINOV2 = "tuned_dinov2_base"
 
@@ -23,6 +23,10 @@ class OwnNetwork:
     @property
     def precision(self) -> str:
         return self.base.precision if self.base else "float32"
+
+    @property
+    def seconds_per_photo(self) -> float:
+        return (self.base or EFFICIENTNET).seconds_per_photo
 
     @property
     def version(self) -> str:

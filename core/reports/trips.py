@@ -14,7 +14,6 @@ from core.files import File, FileError
 from core.models import library
 from core.models.card import Card
 from core.models.model import Model
-from core.networks.published import EFFICIENTNET, NETWORKS
 from core.parallel import in_order
 from core.photos import Box
 from core.progress import OnProgress
@@ -44,7 +43,7 @@ class Trip:
 
 def seconds_needed(card: Card) -> float:
     assert card.training
-    per_photo = sum(NETWORKS[key].seconds_per_photo for key in card.networks) or EFFICIENTNET.seconds_per_photo
+    per_photo = sum(extractor.seconds_per_photo for extractor in library.load(card.id).extractors)
     return min(SAMPLE, card.training.tested) * (len(CONDITIONS) + 1) * per_photo * pace(card.training.settings.recipe)
 
 

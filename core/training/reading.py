@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from core.networks.own import Extractor
-from core.networks.published import EFFICIENTNET, Network
 from core.recognition import features
 from core.training import estimate
 from core.training.session import Session
@@ -30,7 +29,7 @@ class Reader:
         if keeper:
             unread[extractors.index(keeper.network)] |= keeper.wanted
         self.unread = set().union(*unread)
-        costs = [(e if isinstance(e, Network) else EFFICIENTNET).seconds_per_photo for e in extractors]
+        costs = [extractor.seconds_per_photo for extractor in extractors]
         self.reference = sum(len(u) * cost for u, cost in zip(unread, costs, strict=True)) / max(len(self.unread), 1)
         self.expected = self.reference * estimate.pace(session.settings.recipe)
         self.seconds, self.count = 0.0, 0
