@@ -36,6 +36,8 @@ def install(name):  # type: (str) -> None
     if not os.path.exists(receipt) or read(receipt) != read(requirements):
         sys.stderr.write("Installing the libraries in {}. This takes a few minutes, once.\n".format(name))
         advice = "Check the internet connection and the free disk space (3 GB), then start again."
+        if os.name == "nt":
+            advice += " If the error is about a long path, move this folder to C:\\Planespotter first."
         step([PYTHON, "-m", "pip", "install", "-r", requirements], "The libraries could not be installed. " + advice)
         with open(receipt, "wb") as file:
             file.write(read(requirements))

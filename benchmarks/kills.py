@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
@@ -24,7 +24,7 @@ from core.training.recipes import QUICK
 from core.training.start import resume, start_training
 from tests.pictures import write_classes
 
-MOMENTS = 30
+MOMENTS, MAX_MISSED = 30, 20
 WRITING = {"saving the model": f"models/{workspace.DRAFTS}", "writing the feature cache": "read/features-*-journal"}
 
 
@@ -32,14 +32,16 @@ def worker_of(job: jobs.Job) -> psutil.Process:
     return psutil.Process(int((job.folder / "pid").read_bytes()))
 
 
-def kills(root: Path, moments: list[float | str]) -> Iterator[tuple[str, str]]:
-    """A moment is a share of a whole run, or a key of WRITING. Yields what each run was doing, and how it ended."""
+def kills(root: Path, moments: Iterable[float | str]) -> Iterator[tuple[float | str, str]]:
+    """A moment is a share of a whole run, or a key of WRITING. Yields each with what the run was doing then."""
     edits.rename(write_classes(root, {"a": 20, "b": 20, "c": 20}), "a", "edited")
     job = _under_way(root)
     started = time.monotonic()
     job.wait(quietly)
     whole = time.monotonic() - started
-    for number, moment in enumerate(moments, 1):
+    waiting, number, missed = list(moments), 0, 0
+    while waiting:
+        moment, number = waiting[0], number + 1
         for old in root.glob("*/*.jpg"):
             old.unlink()
         write_classes(root, {"a": 20, "b": 20, "c": 20}, first_seed=10_000 * number)  # so that there is work to do
@@ -47,7 +49,7 @@ def kills(root: Path, moments: list[float | str]) -> Iterator[tuple[str, str]]:
         before = {file: file.read_bytes() for file in precious}
         pattern = WRITING[moment] if isinstance(moment, str) else "nothing"
         earlier, job = set(workspace.home().glob(pattern)), _under_way(root)
-        worker = worker_of(job)
+        worker, began = worker_of(job), time.time()
         if isinstance(moment, float):
             time.sleep(moment * whole)
         else:
@@ -61,7 +63,12 @@ def kills(root: Path, moments: list[float | str]) -> Iterator[tuple[str, str]]:
         assert {file: file.read_bytes() for file in precious} == before
         _check_models()
         _check_features(root)
-        yield doing, last.state
+        if last.state == "failed":
+            yield waiting.pop(0), doing
+        else:  # it ended first, so try that moment again
+            whole = min(0.9 * whole, (job.folder / "events.jsonl").stat().st_mtime - began)
+            missed += 1
+            assert missed < MAX_MISSED
     assert library.load(resume(job).wait(quietly)).card.classes == ["b", "c", "edited"]
 
 
@@ -97,9 +104,9 @@ def main() -> None:
     moments: list[float | str] = [*(random.random() for _ in range(MOMENTS)), *WRITING, *WRITING]
     with temporary_home() as home, mock.patch.dict(os.environ, PLANESPOTTER_CACHE=str(home / "cache")):
         tiny_networks.install()
-        heading("Moment", "Killed while", "Shown as")
-        for moment, outcome in zip(moments, kills(home / "photos", moments), strict=True):
-            row(f"{moment:.0%}" if isinstance(moment, float) else "aimed", *outcome)
+        heading("Moment", "Killed while")
+        for moment, doing in kills(home / "photos", moments):
+            row(f"{moment:.0%}" if isinstance(moment, float) else "aimed", doing)
     print("No model, edit or cached feature was damaged.", file=sys.stderr)
 
 

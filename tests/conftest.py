@@ -34,13 +34,19 @@ def unavailable(reason):
 
 @pytest.fixture(autouse=True)
 def empty_workspace(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("PLANESPOTTER_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("PLANESPOTTER_HOME", str(home := tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("PLANESPOTTER_CACHE", str(tmp_path_factory.mktemp("cache")))
     yield
-    for child in psutil.Process().children():
+    # Workers outlive whoever started them, and one that stands by would wait for as long as the tests run.
+    workers = psutil.Process().children()
+    for file in (*home.glob("jobs/*/*/pid"), *home.glob("jobs/*/*/standby")):
+        with suppress(psutil.Error, OSError, ValueError):
+            if (process := psutil.Process(int(file.read_bytes()))).cmdline()[-1:] == [str(file.parent)]:
+                workers.append(process)
+    for worker in workers:
         with suppress(psutil.Error):
-            if "core.worker" in child.cmdline():  # one that stands by would wait for as long as the tests run
-                child.kill()
+            if "core.worker" in worker.cmdline():
+                worker.kill()
 
 
 @pytest.fixture(scope="session")

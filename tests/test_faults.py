@@ -20,8 +20,9 @@ from core.datasets import record
 from core.datasets.dataset import open_dataset
 from core.errors import DISK_FULL, explain
 from core.models import library
+from core.recognition import features
 from core.store import Store
-from core.training.recipes import SMALL_CNN
+from core.training.recipes import QUICK, SMALL_CNN
 from core.training.start import history, resume, start_training
 from tests.conftest import unavailable
 from tests.test_browser import POINTS
@@ -32,8 +33,8 @@ STORED = Path(__file__).parent / "fixtures/workspace-1"
 
 def test_killing_the_worker_damages_nothing(tiny_networks, tmp_path):
     """`python -m benchmarks.kills` tries many more moments."""
-    outcomes = list(kills(tmp_path, [Random(0).random() / 2, "saving the model"]))
-    assert "failed" in {state for _, state in outcomes}
+    moments = [Random(0).random() / 2, "saving the model"]
+    assert [moment for moment, _ in kills(tmp_path, moments)] == moments
 
 
 def test_a_full_disk_is_named_and_the_run_goes_on_from_its_checkpoint(colours, tmp_path):
@@ -69,13 +70,15 @@ def fill_the_disk(colours):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux, to limit another process's memory")
-def test_running_out_of_memory_is_named(tiny_networks, colours):
+def test_running_out_of_memory_is_named_and_what_was_read_is_kept(tiny_networks, colours):
     job = start_training(open_dataset(colours), ENDLESS)
     until_learning(job)
     worker_of(job).rlimit(psutil.RLIMIT_AS, (0, 0))
     *_, last = job.watch()
     assert (last.state, last.is_mistake) == ("failed", False)
     assert "ran out of memory" in last.message
+    ids = open_dataset(colours).examples["id"].tolist()
+    assert len(ids) - len(features.unread(ids, QUICK.frozen[0])) >= history(last)[-1].photos  # kept for Resume
 
 
 def test_the_page_offers_retry_without_a_network_and_resume_after_a_kill(tiny_cache, colours, browser, monkeypatch):

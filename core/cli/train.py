@@ -8,7 +8,7 @@ from core import jobs, words
 from core.cli.inspect import chosen_dataset
 from core.cli.terminal import messages, print_json, progress_bar
 from core.datasets import record
-from core.errors import UserError
+from core.errors import JobFailure, UserError
 from core.models import export, library
 from core.models.card import Epoch
 from core.progress import OnProgress
@@ -60,7 +60,10 @@ def _follow(job: jobs.Job, show: OnProgress) -> str:
                 show(status.message, status.done, status.total)
     finally:
         signal.signal(signal.SIGINT, before)
-    return str(job.wait(show))
+    try:
+        return str(job.wait(show))
+    except JobFailure as failure:
+        raise JobFailure(f"{failure} The same command will go on from the work that is already done.") from failure
 
 
 def _line(epoch: Epoch) -> str:

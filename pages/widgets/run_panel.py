@@ -73,4 +73,4 @@ def _failed(job: jobs.Job, status: jobs.Status) -> None:
         if st.button(label, type="primary", icon=f":material/{icon}:"):
             resume(job)
             st.rerun()
-        st.caption(f"{plain(Order.from_json(job.request).name)} goes on from the work that it has already done.")
+        st.caption(f"Training “{plain(Order.from_json(job.request).name)}” goes on from the work already done.")
