@@ -69,7 +69,6 @@ def kills(root: Path, moments: Iterable[float | str]) -> Iterator[tuple[float | 
             whole = min(0.9 * whole, (job.folder / "events.jsonl").stat().st_mtime - began)
             missed += 1
             assert missed < MAX_MISSED
-    assert library.load(resume(job).wait(quietly)).card.classes == ["b", "c", "edited"]
 
 
 def _under_way(root: Path) -> jobs.Job:
@@ -107,6 +106,8 @@ def main() -> None:
         heading("Moment", "Killed while")
         for moment, doing in kills(home / "photos", moments):
             row(f"{moment:.0%}" if isinstance(moment, float) else "aimed", doing)
+        last = jobs.latest("train")
+        assert last and library.load(resume(last).wait(quietly)).card.classes == ["b", "c", "edited"]
     print("No model, edit or cached feature was damaged.", file=sys.stderr)
 
 

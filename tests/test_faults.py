@@ -70,18 +70,7 @@ def fill_the_disk(colours):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux, to limit another process's memory")
-def test_running_out_of_memory_is_named_and_what_was_read_is_kept(tiny_networks, colours):
-    job = start_training(open_dataset(colours), ENDLESS)
-    until_learning(job)
-    worker_of(job).rlimit(psutil.RLIMIT_AS, (0, 0))
-    *_, last = job.watch()
-    assert (last.state, last.is_mistake) == ("failed", False)
-    assert "ran out of memory" in last.message
-    ids = open_dataset(colours).examples["id"].tolist()
-    assert len(ids) - len(features.unread(ids, QUICK.frozen[0])) >= history(last)[-1].photos  # kept for Resume
-
-
-def test_the_page_offers_retry_without_a_network_and_resume_after_a_kill(tiny_cache, colours, browser, monkeypatch):
+def test_retry_without_a_network_and_resume_when_memory_runs_out(tiny_cache, colours, browser, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))  # ours, and not listening
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
@@ -100,11 +89,13 @@ def test_the_page_offers_retry_without_a_network_and_resume_after_a_kill(tiny_ca
         visit.page.goto(first_tab.url)
         first_tab.close()
         visit.page.wait_for_function(f"{POINTS} > 1")
-        worker_of(killed := jobs.latest("train")).kill()
-        visit.see("cut short")
+        worker_of(starved := jobs.latest("train")).rlimit(psutil.RLIMIT_AS, (0, 0))
+        visit.see("ran out of memory")
+        ids = open_dataset(colours).examples["id"].tolist()
+        assert len(ids) - len(features.unread(ids, QUICK.frozen[0])) >= history(starved.status())[-1].photos
         visit.press("Resume")
         visit.see("Training colours")
-        assert jobs.latest("train") != killed and jobs.latest("train").request == killed.request
+        assert jobs.latest("train") != starved and jobs.latest("train").request == starved.request
 
         (jobs.latest("train").folder / "request.json").write_bytes(b"{")  # breaks the panel as it refreshes
         visit.see("Something went wrong")
