@@ -44,7 +44,8 @@ def check_target(text: str) -> Path:
     if target.suffix not in FORMATS:
         raise UserError(f"The output must end in {' or '.join(FORMATS)}, and {target.name} does not.")
     try:
-        tempfile.TemporaryFile(dir=target.parent).close()
+        (probe := target.with_name(f".{workspace.new_id()}")).touch()  # tempfile would try for ever on Windows
+        probe.unlink()
         writable = not target.is_dir()
     except OSError:
         writable = False

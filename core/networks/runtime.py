@@ -1,5 +1,6 @@
 """Run converted networks with LiteRT, without TensorFlow."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 from queue import LifoQueue
@@ -30,11 +31,16 @@ class Runner:
         interpreter = self._idle.get()
         try:
             if interpreter is None:
-                interpreter = Interpreter(str(self._file), num_threads=CORES // WORKERS).get_signature_runner()
+                interpreter = self._load()
             outputs = interpreter(pixels=pixels[None].astype(np.float32))
             return [outputs[f"output_{index}"][0] for index in range(len(outputs))]
         finally:
             self._idle.put(interpreter)
+
+    def _load(self) -> SignatureRunner:
+        # Windows would lock a mapped file, so that its model could not be deleted.
+        source = {"model_content": self._file.read_bytes()} if os.name == "nt" else {"model_path": str(self._file)}
+        return Interpreter(**source, num_threads=CORES // WORKERS).get_signature_runner()
 
 
 @lru_cache(maxsize=5)
