@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 from PIL import Image
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import launch_chromium
@@ -54,7 +55,10 @@ def room() -> None:
         for page in pages:
             page.evaluate("window.release()")
         for page in pages:
-            page.locator(".shares").nth(EACH - 1).wait_for(timeout=900_000)
+            try:
+                page.locator(".shares").nth(EACH - 1).wait_for(timeout=300_000)
+            except PlaywrightTimeout:
+                print("A guest is left with:", page.inner_text("body"), file=sys.stderr)
         shown = [page.evaluate(SHOWN) for page in pages]
     row("Answers shown", f"{sum(map(len, shown))} of {GUESTS * EACH}")
     own = sum(_alone(*file) in answers for files, answers in zip(sent, shown, strict=True) for file in files)

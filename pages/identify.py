@@ -40,19 +40,21 @@ was_busy = not task.ended(within=0.3)
 def results() -> None:
     if was_busy and task.ended():
         st.rerun()
+    begun = any(batch.answers)  # until then, as during a first download, there is nothing to check, filter or save
     table, close_up = st.columns([5, 3], gap="medium")
     with table:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            report = answers.report(batch, truth_box(batch), corrections.corrections())
+            report = answers.report(batch, truth_box(batch) if begun else None, corrections.corrections())
             if report.totals:
                 totals_row(report.totals)
         messages = st.container()
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            rows, view = filtered(report)
-            st.space("stretch")
-            answer_downloads(batch, report)
-            save_button(batch, disabled=was_busy)
-            if st.button("Clear", icon=":material/close:"):
+            if begun:
+                rows, view = filtered(report)
+                st.space("stretch")
+                answer_downloads(batch, report)
+                save_button(batch, disabled=was_busy)
+            if st.button("Clear", icon=":material/close:", key="clear"):
                 photo_inputs.clear()
                 st.rerun()
         with messages:
@@ -66,7 +68,7 @@ def results() -> None:
             if report.totals and report.totals.remark:
                 st.caption(plain(report.totals.remark))
             saving_progress()
-        selected = answer_table(batch, rows, view) if len(report.table) else []
+        selected = answer_table(batch, rows, view) if begun and len(report.table) else []
     if selected and (answer := batch.answers[selected[0]]):
         with close_up.container(border=True):
             aircraft = photo_detail(model, batch.entries[selected[0]].file, answer)

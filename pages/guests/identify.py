@@ -14,20 +14,11 @@ from pages.widgets.photo_detail import verdict_line
 room, guest = visitor.here()
 st.title("Identify")
 with st.container(width=640, gap="xsmall"):
-    if offer := room.offered:
-        card = offer.model.card
-        known = f"{len(card.classes)} kinds" if len(card.classes) > 12 else words.listed(card.classes, 12)
-        st.markdown(f"**{plain(card.name)}** knows {plain(known)}.")
     visitor.photo_picker()
     st.caption(
         f"Only you see your photos, and they are not saved. Send up to {limits.MAX_PHOTOS}, "
         f"of {words.size(limits.MAX_BYTES)} each."
     )
-if not guest.photos:
-    samples(visitor.try_sample)
-    st.page_link("pages/learn.py", label="Learn how it sees", icon=":material/school:")
-    st.stop()
-was_waiting = bool(guest.waiting)
 
 
 def answer_card(sent: Sent) -> None:
@@ -42,21 +33,26 @@ def answer_card(sent: Sent) -> None:
         pictures.shares(reply.answer.guess.top)
 
 
-@st.fragment(run_every=2 * notices.REFRESH if was_waiting else None)
+# Photos arrive beside the page's connection, and perhaps while it is down, so the page looks for itself. It draws
+# everything each time: under load, Streamlit can lose part of a whole-page rerun that a timed fragment asks for.
+@st.fragment(run_every=1.5)
 def answers() -> None:
-    if was_waiting and not guest.waiting:
-        st.rerun()
-    if was_waiting and not room.offered:
-        notices.notes(["The presenter's computer is getting ready. Your photos are in the queue."])
-    elif was_waiting and (ahead := room.turns.ahead_of(guest)):
-        st.caption(f"{words.count(ahead, 'guest')} ahead of you.")
-    with st.grid(3, min_column_width=280):
+    if offer := room.offered:
+        card, ahead = offer.model.card, room.turns.ahead_of(guest)
+        known = f"{len(card.classes)} kinds" if len(card.classes) > 12 else words.listed(card.classes, 12)
+        queue = f" {words.count(ahead, 'guest')} ahead of you." if ahead else ""
+        st.markdown(f"**{plain(card.name)}** knows {plain(known)}.{queue}")
+    else:
+        notices.notes(["The presenter's computer is getting ready. Photos that you send will wait for it."])
+    if not guest.photos:
+        samples(visitor.try_sample, not offer or offer.model.card.knows_aircraft)
+        return
+    with st.container(key="replies"):
         for sent in guest.photos:
             with st.container(border=True):
                 answer_card(sent)
+    st.button("Clear my photos", icon=":material/close:", on_click=room.clear, args=(guest,))
 
 
 answers()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.button("Clear my photos", icon=":material/close:", on_click=room.clear, args=(guest,))
-    st.page_link("pages/learn.py", label="Learn how it sees", icon=":material/school:")
+st.page_link("pages/learn.py", label="Learn how it sees", icon=":material/school:")

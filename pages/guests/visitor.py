@@ -10,7 +10,7 @@ from core.guests import room
 from core.guests.gate import NO_KEY, PHOTO_PATH
 from core.guests.room import Guest, Room
 from pages.widgets import notices
-from pages.widgets.component import ignore, mount
+from pages.widgets.component import mount
 
 
 def is_guest() -> bool:
@@ -33,7 +33,7 @@ def own_photos() -> list[File]:
 
 def photo_picker() -> None:
     data = {"path": PHOTO_PATH, "most": room.MAX_BYTES, "tooLarge": room.TOO_LARGE}
-    mount("photo_picker", key="photo-picker", data=data, on_sent_change=ignore)
+    mount("photo_picker", key="photo-picker", data=data)
 
 
 def try_sample(file: File) -> None:

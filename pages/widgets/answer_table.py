@@ -46,7 +46,7 @@ def filtered(report: Report) -> tuple[pd.DataFrame, str]:
     view = st.segmented_control("Show", views, default="All", required=True, label_visibility="collapsed")
     names = sorted(answers.filed_as(table).dropna().unique(), key=words.natural_order)
     name = st.selectbox(
-        "Type", names, None, placeholder="Any type", label_visibility="collapsed", key="type", width=150
+        "Class", names, None, placeholder="Any class", label_visibility="collapsed", key="type", width=150
     )
     if view == "Mistakes":
         table = table[~table[answers.CORRECT].fillna(True)]
@@ -56,7 +56,7 @@ def filtered(report: Report) -> tuple[pd.DataFrame, str]:
 
 
 def answer_table(batch: Batch, table: pd.DataFrame, view: str) -> list[int]:
-    """Returns the positions in the batch of the selected photos, or else of the first."""
+    """Returns the positions in the batch of the selected photos, or else of the first that could be read."""
     place = st.container()
     page = pictures.one_page(table, "answers", ROWS_PER_PAGE)
     if page.empty:
@@ -76,7 +76,7 @@ def answer_table(batch: Batch, table: pd.DataFrame, view: str) -> list[int]:
         key=f"answers-{view}-{order}-{st.session_state.get('corrected')}",
     ).selection
     rows = [row for row in picked.rows or [row for row, _ in picked.cells] if row < len(page)]
-    return [int(page.index[row]) for row in rows or [0]]
+    return [int(page.index[row]) for row in rows or [page[answers.CONFIDENCE].notna().argmax()]]
 
 
 def _for_screen(page: pd.DataFrame, batch: Batch) -> pd.DataFrame:

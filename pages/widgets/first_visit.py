@@ -14,8 +14,9 @@ from core.tasks import Task
 from pages.widgets import notices, photo_inputs
 
 
-def samples(identify: Callable[[File], None]) -> None:
-    st.markdown("##### No photo at hand? Try one of these drawings.")
+def samples(identify: Callable[[File], None], knows_aircraft: bool) -> None:
+    invitation = "Try one of these drawings." if knows_aircraft else "See what it makes of an aircraft."
+    st.markdown(f"##### No photo at hand? {invitation}")
     with st.grid(4, min_column_width=140):
         for file in builtin.samples():
             with st.container(gap="xsmall"):
@@ -24,7 +25,7 @@ def samples(identify: Callable[[File], None]) -> None:
 
 
 def first_visit(model: Model) -> None:
-    samples(lambda file: photo_inputs.use_file(file, file.name))
+    samples(lambda file: photo_inputs.use_file(file, file.name), model.card.knows_aircraft)
     with st.container(horizontal=True, vertical_alignment="center"):
         if builtin.practice_spares().exists():
             st.button("Try the 20 spare practice drawings", icon=":material/draw:", on_click=photo_inputs.use_spares)

@@ -88,6 +88,7 @@ def photo_inputs() -> str:
         required=True,
         format_func=lambda way: f":material/{ICONS[way]}: {way}",
         key="way",
+        wrap=True,
         persist_state="session",
     )
     key = f"identify-{given().clearings}"

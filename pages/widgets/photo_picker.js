@@ -3,7 +3,7 @@
 
 const BUSY = 503;
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data }) {
   if (!parentElement.querySelector(".photo-picker")) {
     parentElement.insertAdjacentHTML(
       "beforeend",
@@ -39,7 +39,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
       status.textContent = `Sending ${index + 1} of ${files.length}…`;
       const reason = await send(file);
       if (reason) refused.set(reason, [...(refused.get(reason) ?? []), file.name]);
-      else setTriggerValue("sent", Date.now());
     }
     status.textContent = [...refused].map(([reason, names]) => `Not sent: ${names.join(", ")}. ${reason}`).join("\n");
     for (const input of inputs) Object.assign(input, { disabled: false, value: "" });
