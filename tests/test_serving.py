@@ -82,10 +82,12 @@ def test_a_room_of_two_guests_and_a_presenter(model, chromium, tmp_path, monkeyp
         assert not connects(show.url.replace("http", "ws") + "/_stcore/stream", show.url)
 
         presenter = phone(chromium, show.presenter_link)
+        presenter.set_viewport_size({"width": 1440, "height": 900})
         code = segno.make(show.guest_link, error="m").png_data_uri(scale=16)
         expect(presenter.locator(".qr-code")).to_have_attribute("src", code)
         assert "key" not in presenter.url
         presenter.get_by_role("combobox", name="Model").click()
+        presenter.get_by_role("combobox", name="Model").fill("Paint")
         presenter.get_by_role("option", name="Paint *pots*").click()
         presenter.get_by_text("3 classes.").wait_for()
 
