@@ -20,14 +20,14 @@ class Task(Generic[Result]):
     def __init__(self, work: Callable[[OnProgress], Result]) -> None:
         self.progress: tuple[str, float, float] = ("Starting", 0, 0)
         self._result: list[Result] = []
-        self._error: Exception | None = None
+        self.failure: Exception | None = None
         self._cancelled = False
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
 
     @property
     def error(self) -> str:
-        return explain(self._error) if self._error else ""
+        return explain(self.failure) if self.failure else ""
 
     def ended(self, within: float | None = 0) -> bool:
         self._thread.join(within)
@@ -35,8 +35,8 @@ class Task(Generic[Result]):
 
     def result(self) -> Result:
         self._thread.join()
-        if self._error:
-            raise self._error
+        if self.failure:
+            raise self.failure
         return self._result[0]
 
     def cancel(self) -> None:
@@ -46,9 +46,9 @@ class Task(Generic[Result]):
         try:
             self._result.append(work(self._report))
         except _Cancelled:
-            self._error = UserError("Stopped.")
+            self.failure = UserError("Stopped.")
         except Exception as error:
-            self._error = error
+            self.failure = error
 
     def _report(self, message: str, done: float, total: float) -> None:
         if self._cancelled:

@@ -21,9 +21,13 @@ if not chosen:
     st.stop()
 
 heading = st.container(horizontal=True, vertical_alignment="center")
-with st.expander("Choose other photos", icon=":material/folder_open:", key=f"chooser-{hash(chosen)}"):
+above_chooser, failed = st.container(), current_dataset.has_failed()
+with st.expander("Choose other photos", failed, icon=":material/folder_open:", key=f"chooser-{hash(chosen)}-{failed}"):
     dataset_chooser()
-dataset = current_dataset.opened()
+if failed:
+    heading.title("Those photos could not be opened")
+with above_chooser:
+    dataset = current_dataset.opened()
 
 with heading:
     st.title(plain(dataset.name))

@@ -24,7 +24,7 @@ if not current_dataset.chosen() and not job:
         current_dataset.practice_button()
     st.stop()
 
-controls, charts = st.columns([1, 2.7], gap="medium")
+controls, charts = st.container(key="training").columns([1, 2.7], gap="medium")
 with charts:
     run_panel(job)
 

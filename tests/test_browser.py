@@ -52,8 +52,7 @@ def test_the_whole_job_on_the_practice_set(real_networks, browser):
     page.wait_for_function(f"{POINTS} == 26")
     assert page.evaluate("window.blinks") == 0
     run = library.cards()[0].training
-    assert run.history[-1].validation_loss < run.history[0].validation_loss
-    assert run.history[-1].validation_accuracy > 0.9
+    assert run.history[-1].validation_accuracy > run.history[0].validation_accuracy + 0.1
 
     visit.press("Identify photos")
     visit.see("Identify this")

@@ -34,8 +34,8 @@ class Adding(keras.Model):
         return {"loss": self.sum_loss.result(), "accuracy": self.sum_accuracy.result()}
 
 
-def halving(learning_rate: float, progress: Callable[[int], float]) -> keras.callbacks.Callback:
-    """`progress` says how far through training an epoch is, from 0 to 1."""
+def halving(learning_rate: float, epochs: int, time_used: Callable[[], float] = lambda: 0) -> keras.callbacks.Callback:
+    """Goes by the share of the epochs that are done, or of the time that is used, whichever is greater."""
     return keras.callbacks.LearningRateScheduler(
-        lambda epoch: learning_rate / 2 ** sum(progress(epoch) >= drop for drop in DROPS)
+        lambda epoch: learning_rate / 2 ** sum(max(epoch / epochs, time_used()) >= drop for drop in DROPS)
     )

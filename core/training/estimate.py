@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -76,7 +77,7 @@ def spare_memory() -> float:
 
 def pace(recipe: str) -> float:
     """How many times longer than the reference computer this one takes: as last measured, or else by a quick probe."""
-    file = workspace.cache("pace") / f"{recipe}.json"
+    file = _pace_file(recipe)
     # More cores speed up a matrix product far more than they do a whole run, hence the root.
     return float(workspace.read_json(file)) if file.exists() else float((REFERENCE_FLOPS / _flops()) ** 0.7)
 
@@ -84,7 +85,12 @@ def pace(recipe: str) -> float:
 def record_pace(recipe: str, measured: float) -> None:
     """A run is slow whenever something else uses the computer, so a slower pace is only partly believed."""
     before = pace(recipe)
-    workspace.write_json(workspace.cache("pace") / f"{recipe}.json", min(measured, before * (measured / before) ** 0.3))
+    workspace.write_json(_pace_file(recipe), min(measured, before * (measured / before) ** 0.3))
+
+
+def _pace_file(recipe: str) -> Path:
+    """Recipes on frozen networks do the same kind of work, so their estimates stay in proportion."""
+    return workspace.cache("pace") / f"{'frozen' if recipe in RECIPES and RECIPES[recipe].frozen else recipe}.json"
 
 
 @cache

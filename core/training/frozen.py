@@ -1,14 +1,14 @@
 """Frozen networks under a Keras head that learns in rounds, so that it is useful from the first seconds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import keras
 import numpy as np
 import pandas as pd
 import tensorflow as tf
 
+from core.datasets import builtin
 from core.datasets.layouts import TRAIN, VALIDATION
 from core.errors import UserError
 from core.jobs import Stopped
@@ -79,10 +79,13 @@ def fit_head(
     settings, classes, networks = session.settings, session.dataset.classes, RECIPES[session.settings.recipe].frozen
     total, penalty, model, fitted = len(session.dataset.part(TRAIN)), _Penalty(), None, None
 
+    # The practice set is there to show learning, and its names would give the answers away before the first epoch.
+    names = [""] * len(classes) if builtin.is_practice(session.dataset.root) else classes
+
     def reading_is_over() -> bool:
         return session.must_stop_learning() or session.seconds_to_limit(reading_share) <= 0
 
-    def read(examples: pd.DataFrame, message: str, give_up: Any) -> Read:
+    def read(examples: pd.DataFrame, message: str, give_up: Callable[[], bool]) -> Read:
         rows, features = reader.read(examples, message, give_up)
         return Read(rows, examples.loc[rows, "id"].tolist(), features)
 
@@ -101,17 +104,19 @@ def fit_head(
         model = model or _softmax_layer(taught.features.shape[1], len(classes), penalty, settings.learning_rate)
         # The whitening changes little between rounds, so the layer goes on from the weights that it has.
         whiten = linear.Whitening.fit(taught.features, targets)
-        known = prior(classes, networks, taught.features[originals], targets[originals])
+        known = prior(names, networks, taught.features[originals], targets[originals])
         epochs = settings.epochs if batch is batches[-1] else min(EARLY_EPOCHS, settings.epochs)
         callbacks = [LiveCharts(session, originals.stop, lambda *_: session.progress("Learning", reader.seconds_left))]
         if batch is batches[-1] or out_of_time:
-            callbacks.insert(0, halving(settings.learning_rate, lambda epoch, epochs=epochs: epoch / epochs))  # type: ignore[misc]
+            callbacks.insert(0, halving(settings.learning_rate, epochs))
         penalty.strength.assign(linear.penalty(len(targets)))
         photos = _photos(taught, whiten, known, targets, linear.photo_weights(targets))
-        checked = _photos(watched, whiten, known, session.targets[watched.rows]) if watched.ids else None
+        checked = (
+            _photos(watched, whiten, known, session.targets[watched.rows]).batch(len(sample)) if watched.ids else None
+        )
         model.fit(
             photos.shuffle(len(targets), settings.seed).batch(settings.batch_size),
-            validation_data=checked.batch(len(sample)) if watched.ids else None,  # type: ignore[union-attr]
+            validation_data=checked,
             shuffle=False,
             epochs=epochs,
             callbacks=callbacks,

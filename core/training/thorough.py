@@ -76,7 +76,7 @@ def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | No
 
     charts = LiveCharts(session, start.photos, on_step, to_beat=start.validation_accuracy)
     watched = _Batches(session, fitted.head, fitted.watched, tokens, is_training=False)
-    slowing = halving(rate, lambda epoch: max(epoch / settings.epochs, (time.monotonic() - began) / allowed))
+    slowing = halving(rate, settings.epochs, lambda: (time.monotonic() - began) / allowed)
     model.fit(
         taught, validation_data=watched, epochs=settings.epochs, shuffle=False, callbacks=[slowing, charts], verbose=0
     )

@@ -15,6 +15,7 @@ from core.errors import UserError
 from pages.widgets import notices
 
 CHOSEN = "dataset"  # a path, or the name of a built-in set
+PATIENCE = 0.2  # seconds to wait for it before showing progress
 
 
 def choose(text: str | Path) -> None:
@@ -56,10 +57,15 @@ def practice_button(primary: bool = False) -> None:
     )
 
 
+def has_failed() -> bool:
+    task = opening.opening(st.session_state[CHOSEN]).task
+    return task.ended(within=PATIENCE) and bool(task.error) and not isinstance(task.failure, WhichColumn)
+
+
 def opened() -> Dataset:
     """The chosen dataset. Until it is open, or if it cannot be, the page says so and goes no further."""
     current = opening.opening(st.session_state[CHOSEN])
-    if not notices.finished(current.task, patience=0.4, meanwhile=lambda: _counts(current)):
+    if not notices.finished(current.task, patience=PATIENCE, meanwhile=lambda: _counts(current)):
         st.stop()
     try:
         return current.task.result()

@@ -19,7 +19,7 @@ def run_panel(job: jobs.Job | None) -> None:
         status = job.status() if job else jobs.Status()
         if was_running and status.state != "running":
             st.rerun()  # to bring back the Train button, and to stop refreshing
-        with st.container(border=True):
+        with st.container(border=True, key="run" if job else None):
             if job is None:
                 st.markdown("Press **Train**, and watch it learn here.")
             elif status.state == "running":
