@@ -19,7 +19,7 @@ def run(options: argparse.Namespace) -> None:
     port = free_port(ADDRESS, options.port)
     url = f"http://{ADDRESS}:{port}"
     announce(f"Planespotter is at {url} (Ctrl-C closes it).", (ADDRESS, port), None if options.no_browser else url)
-    streamlit(port, f"--server.address={ADDRESS}")  # a flag outranks the user's own settings for Streamlit
+    run_server(port, f"--server.address={ADDRESS}")  # a flag outranks the user's own settings for Streamlit
 
 
 def free_port(address: str, wanted: int | None) -> int:
@@ -47,7 +47,7 @@ def announce(message: str, place: tuple[str, int], url: str | None) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def streamlit(port: int, *flags: str) -> None:
+def run_server(port: int, *flags: str) -> None:
     from streamlit.web import cli
 
     fixed = ["--server.headless=true", "--browser.gatherUsageStats=false"]

@@ -26,7 +26,7 @@ def run(options: argparse.Namespace) -> None:
         (shown, port),
         None if options.no_browser else presenter,
     )
-    serve.streamlit(
+    serve.run_server(
         port, f"--server.address={listening}", f"--server.allowedHosts={shown}", "--server.maxWidgetStateSize=1"
     )
 

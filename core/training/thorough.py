@@ -7,7 +7,6 @@ from typing import Any
 import keras
 import numpy as np
 from safetensors.numpy import load_file
-from sklearn.linear_model import LogisticRegression
 
 from core.datasets.layouts import TRAIN
 from core.models import library
@@ -20,6 +19,7 @@ from core.networks.weights import download
 from core.recognition.varied import varied
 from core.training import frozen, linear
 from core.training.adding import Adding, halving
+from core.training.branch import Branch, smoothed_loss
 from core.training.callback import LiveCharts
 from core.training.frozen import Fitted, Read
 from core.training.reading import Reader
@@ -28,16 +28,16 @@ from core.training.session import TESTING_SHARE, Learned, Session
 from core.training.tokens import Tokens
 
 WATCHED = 400  # validation photos: they decide whether fine-tuning is kept, so they are more than for the curves alone
-READING_SHARE = 0.55  # of a time limit
+WATCHING_SHARE, READING_SHARE = 0.15, 0.55  # of a time limit
 SLOWER = 15  # the block's learning rate, against the frozen head's
 HALF_SHARE_AT = 4000  # training photos. With fewer the block overfits, so its logits count for less
-SMOOTHING = 0.1
-HEAD_PACE = 2.5  # the block's own softmax layer learns this many times faster than the block
 SECONDS_TO_CONVERT = 30
 
 
 def learn(session: Session) -> Learned:
-    batches, sample = frozen.rounds(session), frozen.watched_sample(session, WATCHED)
+    affordable = session.seconds_to_limit(WATCHING_SHARE) / sum(n.seconds_per_photo for n in THOROUGH.frozen)
+    sample = frozen.watched_sample(session, int(np.clip(affordable, frozen.WATCHED, WATCHED)))
+    batches = frozen.rounds(session)
     batches.append(varied(session.balanced(TRAIN).head(THOROUGH.varied_photos)))
     training = [id_ for batch in batches for id_ in batch["id"]]
     tokens = Tokens(THOROUGH.frozen[-1], sample["id"].tolist(), training if len(sample) else [])
@@ -60,9 +60,9 @@ def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | No
     session.progress("Getting ready to fine-tune", THOROUGH.seconds_per_step_photo * settings.epochs * len(taught.ids))
     block = LastBlock(Tensors(load_file(download(tokens.network))))
     width = len(block.final[0])
-    top = _Top(fitted.taught.features[:, -2 * width : -width], session.targets[fitted.taught.rows])
+    branch = Branch(block, fitted.taught.features[:, -2 * width : -width], session.targets[fitted.taught.rows])
     rate, share = settings.learning_rate / SLOWER, start.photos / (start.photos + HALF_SHARE_AT)
-    model = Adding(_Branch(block, top), keras.optimizers.Adam(rate), _smoothed_loss, share)
+    model = Adding(branch, keras.optimizers.Adam(rate), smoothed_loss, share)
     began, allowed = time.monotonic(), session.seconds_to_limit(1 - TESTING_SHARE) - SECONDS_TO_CONVERT
     if allowed <= 0:
         session.cut_short = True
@@ -82,52 +82,12 @@ def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | No
     )
     if not charts.best_weights:
         return None
-    (kernel, bias), (top_kernel, top_bias) = fitted.head.layers[0], top.folded()
+    (kernel, bias), (top_kernel, top_bias) = fitted.head.layers[0], branch.folded()
     head = Head(((np.concatenate([kernel, share * top_kernel]), bias + share * top_bias),))
     own = library.own_network(TUNED_DINOV2, block.trained(), session.reporter.job.folder / library.NETWORK)
-    branch = np.concatenate([model.part(watched[index][0][0]) for index in range(len(watched))])
-    held_out = (centred(watched.settled + share * branch), watched.targets)
+    logits = np.concatenate([branch(watched[index][0][0]) for index in range(len(watched))])
+    held_out = (centred(watched.settled + share * logits), watched.targets)
     return Learned((*THOROUGH.frozen[:-1], own), head, held_out, frozen.FAMILIAR_AT_MOST, THOROUGH.frozen)
-
-
-def _smoothed_loss(targets: Any, logits: Any) -> Any:
-    wanted = keras.ops.one_hot(keras.ops.cast(targets, "int32"), logits.shape[-1])
-    return keras.losses.categorical_crossentropy(wanted, logits, from_logits=True, label_smoothing=SMOOTHING)
-
-
-class _Top(keras.Layer):
-    """The block's softmax layer. It starts fitted to the frozen block: a random one would wreck the block."""
-
-    def __init__(self, vectors: np.ndarray, targets: np.ndarray) -> None:
-        super().__init__()
-        vectors = vectors.astype(np.float32)
-        self.mean, spread = vectors.mean(axis=0), float(vectors.std(axis=0).mean()) + 1e-6
-        self.factor = HEAD_PACE / spread
-        solver = LogisticRegression(C=0.02, tol=1e-2, class_weight="balanced")
-        solver.fit((vectors - self.mean) / spread, targets)
-        kernel, bias = solver.coef_.T / HEAD_PACE, solver.intercept_
-        if len(bias) == 1:  # for two classes scikit-learn fits one score, the difference of our two
-            kernel, bias = np.hstack([-kernel, kernel]) / 2, np.hstack([-bias, bias]) / 2
-        self.dense = keras.layers.Dense(len(bias))
-        self.dense.build(vectors.shape)
-        self.dense.set_weights([kernel, bias])
-        self.built = True
-
-    def call(self, vectors: Any) -> Any:
-        return self.dense((vectors - self.mean) * self.factor)
-
-    def folded(self) -> tuple[np.ndarray, np.ndarray]:
-        kernel, bias = self.dense.get_weights()
-        return kernel * self.factor, bias - self.mean @ kernel * self.factor
-
-
-class _Branch(keras.Layer):
-    def __init__(self, block: LastBlock, top: _Top) -> None:
-        super().__init__()
-        self.block, self.top, self.built = block, top, True
-
-    def call(self, tokens: tuple[Any, Any]) -> Any:
-        return self.top(self.block(tokens))
 
 
 class _Batches(keras.utils.PyDataset):
