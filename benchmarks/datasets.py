@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import command, data, heading, open_app, row, seconds, temporary_home
-from core.datasets import closer_look, edits, health, record
+from core.datasets import builtin, closer_look, edits, health, record
 from core.datasets.dataset import open_dataset
 from core.datasets.layouts import TEST
+from core.models import library
 from core.progress import quietly
 
 SWAPPED, SUSPECTS = 0.05, 0.10
@@ -34,8 +35,9 @@ def layouts() -> None:
                 visit.see("Choose other photos").click()
                 visit.type("Path of a folder or zip", str(path))
                 visit.press("Next: train")
+                next_name = library.free_name(builtin.title(path))
                 visit.press("Train")
-                visit.see(f"“{trained['name']} 2”")
+                visit.see(f"“{next_name}”")
                 row("The same, on the page", visit.see("Right on").inner_text())
 
 

@@ -24,10 +24,10 @@ heading = st.container(horizontal=True, vertical_alignment="center")
 above_chooser, failed = st.container(), current_dataset.has_failed()
 with st.expander("Choose other photos", failed, icon=":material/folder_open:", key=f"chooser-{hash(chosen)}-{failed}"):
     dataset_chooser()
-if failed:
-    heading.title("Those photos could not be opened")
 with above_chooser:
-    dataset = current_dataset.opened()
+    dataset = current_dataset.opened(
+        otherwise=lambda: heading.title("Those photos could not be opened" if failed else "Opening the photos")
+    )
 
 with heading:
     st.title(plain(dataset.name))

@@ -114,3 +114,9 @@ def test_a_given_split_that_leaks_is_reported_and_not_scored(tmp_path):
         assert list(dataset.skipped["file"]) == ["test/a/leak.jpg"]
         assert dataset.counts["test"].sum() == 4
         assert "leaks: 1 photo" in dataset.notes[0]
+
+
+def test_a_class_of_five_learns_from_all_five(tmp_path):
+    write_classes(tmp_path / "set/train", {"few": 5, "many": 20})
+    write_classes(tmp_path / "set/test", {"few": 2, "many": 2}, first_seed=500)
+    assert open_dataset(tmp_path / "set").counts["validation"].to_dict() == {"few": 0, "many": 2}

@@ -11,6 +11,8 @@ from core.datasets.layouts import PARTS, TEST, TRAIN, VALIDATION
 from core.datasets.related import ENOUGH_GROUPS
 from core.errors import UserError
 
+LEAST_VALIDATION = 0.75  # photos; a class whose share is smaller needs them all to learn from
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -63,6 +65,8 @@ def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> lis
             label: size * shares[part] / whole if group_counts[label] >= ENOUGH_GROUPS else 0
             for label, size in sizes.items()
         }
+        if part == VALIDATION:
+            wanted = {label: count * (count >= LEAST_VALIDATION) for label, count in wanted.items()}
         # The second pass is for classes whose groups are all too large to fit the first: they still need a test.
         for second_pass in (False, True) if part == TEST else (False,):
             for rows in (rows for rows in free if not parts[rows[0]]):

@@ -15,7 +15,7 @@ from core.errors import UserError
 from pages.widgets import notices
 
 CHOSEN = "dataset"  # a path, or the name of a built-in set
-PATIENCE = 0.2  # seconds to wait for it before showing progress
+PATIENCE = 0.15  # seconds to wait for it before showing progress
 
 
 def choose(text: str | Path) -> None:
@@ -62,10 +62,11 @@ def has_failed() -> bool:
     return task.ended(within=PATIENCE) and bool(task.error) and not isinstance(task.failure, WhichColumn)
 
 
-def opened() -> Dataset:
-    """The chosen dataset. Until it is open, or if it cannot be, the page says so and goes no further."""
+def opened(otherwise: Callable[[], object] = lambda: None) -> Dataset:
+    """The chosen dataset. Until it is open, or if it cannot be, the page says so, draws `otherwise` and ends."""
     current = opening.opening(st.session_state[CHOSEN])
     if not notices.finished(current.task, patience=PATIENCE, meanwhile=lambda: _counts(current)):
+        otherwise()
         st.stop()
     try:
         return current.task.result()
@@ -76,6 +77,7 @@ def opened() -> Dataset:
     except Exception:
         notices.error(current.task.error)
         st.button("Try again", on_click=opening.forget)
+    otherwise()
     st.stop()
 
 
