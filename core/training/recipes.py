@@ -55,7 +55,7 @@ QUICK = Recipe(
 THOROUGH = Recipe(
     replace(STANDARD.defaults, recipe="thorough"),
     title="Thorough",
-    summary="The most accurate, for three times the wait.",
+    summary="Better on large sets, for three times the wait.",
     method="As Standard, with the larger DINOv2 and a second, varied view of the photos. Then it fine-tunes DINOv2's "
     "last block, and keeps that only if it does better on the validation photos.",
     learn="core.training.thorough:learn",
@@ -63,7 +63,7 @@ THOROUGH = Recipe(
     varied_photos=2000,
     seconds_per_step_photo=0.003,
     seconds_fixed=60,
-    bytes_fixed=4.0e9,
+    bytes_fixed=3.2e9,
 )
 CLASSIC = Recipe(
     Settings("classic", epochs=20, batch_size=32, learning_rate=0.001),
