@@ -77,7 +77,6 @@ def memory() -> None:
     paths, held = jets(1000), []
     with temporary_home() as home, open_app() as visit:
         visit.page.goto("/")
-        visit.see("Find each aircraft").click()
         visit.see("A folder").click()
         for name, some in (("first", paths[:100]), ("rest", paths[100:])):
             (home / name).mkdir()
@@ -85,9 +84,10 @@ def memory() -> None:
                 shutil.copyfile(path, home / name / f"{number}{path.suffix}")
             visit.type("Path of a folder of photos", str(home / name))
             visit.see("Identifying ·").wait_for(state="hidden", timeout=900_000)
+            visit.see("Finding each aircraft ·").wait_for(state="hidden", timeout=900_000)
             visit.page.wait_for_timeout(3000)
             held.append(psutil.Process(visit.server.pid).memory_info().rss / 1e6)
-        assert len(Store("answers-1").known(Batch(ready_made(), photos_at(home / "rest"), False).keys)) == 900
+        assert len(Store("answers-1").known(Batch(ready_made(), photos_at(home / "rest"), True).keys)) == 900
     row("Memory after 100 photos, after 1,000", f"{held[0]:.0f} MB, {held[1]:.0f} MB ({held[1] / held[0] - 1:+.1%})")
 
 
