@@ -51,13 +51,9 @@ class File:
     @property
     def location(self) -> str:
         """Its full path, or for an upload its name."""
-        return (
-            self.name
-            if isinstance(self.content, bytes)
-            else f"{self.content}{os.sep}{self.member}"
-            if self.member
-            else str(self.content)
-        )
+        if isinstance(self.content, bytes):
+            return self.name
+        return f"{self.content}{os.sep}{self.member}" if self.member else str(self.content)
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:

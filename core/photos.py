@@ -110,7 +110,11 @@ def jpeg(image: Image.Image, side: int) -> bytes:
 
 
 def data_url(image: Image.Image, side: int) -> str:
-    return "data:image/jpeg;base64," + base64.b64encode(jpeg(image, side)).decode()
+    return jpeg_url(jpeg(image, side))
+
+
+def jpeg_url(content: bytes) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(content).decode()
 
 
 def _decode(image: Image.Image, side: int | None, box: Box | None) -> Photo:

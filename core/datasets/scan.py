@@ -35,7 +35,9 @@ def scan(root: Path, on_progress: OnProgress, on_counts: OnCounts, earlier: Scan
     files = earlier.key.split()[0] if earlier else fingerprint(root)
     choices = ascii([VERSION, record.label_column(root), [example.entry for example in added.values()]])
     key = f"{files} {hashlib.sha256(choices.encode()).hexdigest()}"
-    if found := earlier if earlier and earlier.key == key else kept(root, key):
+    if earlier and earlier.key == key:
+        return earlier
+    if found := kept(root, key):
         return found
     listing = list_files(root)
     if not listing.photos and not changes and not own.is_own(root):

@@ -27,11 +27,7 @@ class Batches(keras.utils.PyDataset):
         return self.load(self.hands[index], np.random.default_rng([self.settings.seed, self.epoch, 1 + index]))
 
     def deal(self, epoch: int) -> None:
-        order, size = (
-            np.random.default_rng([self.settings.seed, epoch]).permutation(self.photos),
-            self.settings.batch_size,
-        )
-        self.epoch, self.hands = (
-            epoch,
-            np.array_split(order, len(self) if self.even else range(size, self.photos, size)),
-        )
+        order = np.random.default_rng([self.settings.seed, epoch]).permutation(self.photos)
+        size = self.settings.batch_size
+        self.epoch = epoch
+        self.hands = np.array_split(order, len(self) if self.even else range(size, self.photos, size))

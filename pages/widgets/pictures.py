@@ -1,6 +1,5 @@
 """Galleries and bars, as escaped HTML: one element each, however many pictures they hold."""
 
-import base64
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
@@ -44,8 +43,7 @@ def tiles(pictures: Iterable[tuple[str, str]], width: int = TILE) -> None:
 
 def private(jpeg: bytes, description: str) -> None:
     """`st.image` would keep a copy in the server's media store, at an address that anyone could be given."""
-    source = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    st.html(f'<img class="private" src="{source}" alt="{escape(description)}">')
+    st.html(f'<img class="private" src="{photos.jpeg_url(jpeg)}" alt="{escape(description)}">')
 
 
 def one_page(rows: pd.DataFrame, key: str, size: int = PER_PAGE) -> pd.DataFrame:
