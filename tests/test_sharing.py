@@ -18,6 +18,7 @@ from core.models.card import FORMAT
 from core.models.head import Head
 from core.models.model import Memory, Model
 from core.progress import quietly
+from core.recognition import readiness
 from core.recognition.answer import guess_image
 from core.recognition.features import describe, example_image
 from core.reports import results_file
@@ -153,3 +154,10 @@ def test_a_stored_workspace_and_a_stored_shared_file_still_open(tiny_networks, r
         for name, colour in COLOURS.items():
             guess = guess_image(library.load(card.id), scene(900, colour))
             assert (guess.predicted, guess.verdict) == (name, "sure")
+
+
+def test_a_model_that_release_0_2_fine_tuned_still_opens(tiny_networks):
+    model = library.load(sharing.read(FIXTURES / "fine-tuned-0.2.0.planespotter", "", quietly))
+    readiness.make_ready(model.extractors, quietly)
+    assert results(model.card).score.photos == 12
+    assert [guess_image(model, scene(900, colour)).predicted for colour in COLOURS.values()] == list(COLOURS)
