@@ -16,6 +16,10 @@ class Store:
     def __init__(self, name: str) -> None:
         self.file = workspace.home("read") / f"{name}.sqlite"
 
+    @property
+    def size(self) -> int:
+        return self.file.stat().st_size if self.file.exists() else 0
+
     def get(self, keys: Sequence[str]) -> dict[str, bytes]:
         """The values of those keys that are known."""
         return dict(self._select("key, value", keys))

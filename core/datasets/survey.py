@@ -8,7 +8,7 @@ import imagehash
 import numpy as np
 from PIL import Image, ImageOps
 
-from core import photos
+from core import photos, squares
 from core.datasets.listing import Entry
 from core.files import FileError
 from core.parallel import in_order
@@ -49,6 +49,8 @@ def survey(entries: Sequence[Entry], on_progress: OnProgress = quietly) -> list[
     found: dict[str, Facts | FileError] = {key: Facts.unpacked(value) for key, value in store.get(keys).items()}
     missing = {key: entry for key, entry in zip(keys, entries, strict=True) if key not in found}
     fresh: dict[str, bytes] = {}
+    if any(squares.may_be_slow(entry.file) for entry in missing.values()):
+        squares.make_room()
     for done, (key, facts) in enumerate(zip(missing, in_order(_look_at, missing.values()), strict=True), 1):
         found[key] = facts
         if isinstance(facts, Facts):
@@ -63,17 +65,18 @@ def survey(entries: Sequence[Entry], on_progress: OnProgress = quietly) -> list[
 def _look_at(entry: Entry) -> Facts | FileError:
     try:
         file = entry.file.loaded()
-        photo = photos.decode(file, LOOK_SIDE)
+        photo = photos.decode(file, photos.WORKING_SIDE if squares.may_be_slow(file) else LOOK_SIDE)
     except FileError as error:
         return error
+    digest = file.digest()
+    if squares.may_be_slow(file):
+        squares.keep(digest, photo)
     small = photo.image.resize((LOOK_SIDE, LOOK_SIDE), Image.Resampling.BILINEAR)
     grey = small.convert("L")
     tiny = grey.reduce(LOOK_SIDE // 32)
     hashes = (int(str(imagehash.phash(image)), 16) for image in (tiny, ImageOps.mirror(tiny)))
     sketch = small.reduce(LOOK_SIDE // SKETCH_SIDE).tobytes()
-    return Facts(
-        file.digest(), *photo.size, next(hashes), next(hashes), *_quality(grey), photo.camera, photo.taken, sketch
-    )
+    return Facts(digest, *photo.size, next(hashes), next(hashes), *_quality(grey), photo.camera, photo.taken, sketch)
 
 
 def _quality(grey: Image.Image) -> tuple[float, int]:

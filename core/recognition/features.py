@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from core import photos
+from core import photos, squares
 from core.files import File, FileError
 from core.networks.own import Extractor
 from core.networks.published import SIDE, Network
@@ -42,10 +42,15 @@ def describe(image: Image.Image, extractors: Sequence[Extractor]) -> np.ndarray:
 
 def example_image(source: File, digest: str, box: Box | None, side: int = photos.WORKING_SIDE) -> Image.Image:
     """An example's picture, provided that its file is still what was scanned."""
-    file = source.loaded()
-    if file.digest() != digest:
-        raise FileError("The file has changed since it was checked.")
-    return photos.cut_out(file, box, side)
+    return photos.cut_out(_unchanged(source, digest), box, side)
+
+
+def example_pixels(id_: str, source: File, digest: str, box: Box | None) -> np.ndarray:
+    """What the networks see of an example."""
+    file, is_whole = _unchanged(source, digest), box is None and not varied.is_varied(id_)
+    if is_whole and squares.may_be_slow(file) and (square := squares.kept(digest)) is not None:
+        return square
+    return photos.squash(varied.view(photos.cut_out(file, box), id_), SIDE)
 
 
 def unread(ids: Sequence[str], extractor: Extractor) -> set[str]:
@@ -75,7 +80,7 @@ def read(
     def compute(example: tuple[int, str, File, str, Box | None]) -> list[bytes]:
         _, id_, source, digest, box = example
         try:
-            pixels = photos.squash(varied.view(example_image(source, digest, box), id_), SIDE)
+            pixels = example_pixels(id_, source, digest, box)
         except FileError:
             return []
         parts = []
@@ -106,6 +111,13 @@ def read(
             yield row, _joined(parts) if parts else None
     finally:
         save()
+
+
+def _unchanged(source: File, digest: str) -> File:
+    file = source.loaded()
+    if file.digest() != digest:
+        raise FileError("The file has changed since it was checked.")
+    return file
 
 
 def _vectors(outputs: list[np.ndarray]) -> np.ndarray:

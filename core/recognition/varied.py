@@ -17,9 +17,13 @@ def varied(examples: pd.DataFrame) -> pd.DataFrame:
     return examples.assign(id=examples["id"] + MARK)
 
 
+def is_varied(id_: str) -> bool:
+    return id_.endswith(MARK)
+
+
 def view(image: Image.Image, id_: str) -> Image.Image:
     """The picture that an id stands for: always the same one, so that its features can be cached."""
-    if not id_.endswith(MARK):
+    if not is_varied(id_):
         return image
     random = np.random.default_rng(list(hashlib.sha256(id_.encode()).digest()))
     left, top, right, bottom = random.uniform(0, MOST_CUT, 4)

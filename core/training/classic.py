@@ -5,14 +5,13 @@ import numpy as np
 import pandas as pd
 from keras import layers
 
-from core import photos
 from core.datasets.layouts import TRAIN, VALIDATION
 from core.files import FileError
 from core.models import library
 from core.models.head import Head
 from core.networks import convert
-from core.networks.published import EFFICIENTNET, SIDE
-from core.recognition.features import example_image
+from core.networks.published import EFFICIENTNET
+from core.recognition.features import example_pixels
 from core.training import checkpoint
 from core.training.batches import Batches
 from core.training.clock import Clock
@@ -65,9 +64,9 @@ def _batches(examples: pd.DataFrame, session: Session) -> Batches:
 
     def load(positions: np.ndarray, _: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         pixels, rows = [], []
-        for row, source, digest, box in examples.iloc[positions][["source", "digest", "box"]].itertuples():
+        for row, *example in examples.iloc[positions][["id", "source", "digest", "box"]].itertuples():
             try:
-                pixels.append(photos.squash(example_image(source, digest, box), SIDE))
+                pixels.append(example_pixels(*example))
                 rows.append(row)
             except FileError:
                 continue

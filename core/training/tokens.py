@@ -20,7 +20,7 @@ class Tokens:
 
     def __init__(self, network: Network, watched: Sequence[str], training: Sequence[str]) -> None:
         self.network, self._store, self._whole = network, Store(f"tokens-{network.version}"), set(watched)
-        used = self._store.file.stat().st_size if self._store.file.exists() else 0
+        used = self._store.size
         budget = min(MOST_BYTES, (shutil.disk_usage(workspace.home()).free + used) / 2)
         room = max(0, int(budget / PATCH_BYTES) - PATCHES * len(watched))
         self._patches = int(np.clip(room // max(len(training), 1), FEWEST_PATCHES, PATCHES))
