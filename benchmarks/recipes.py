@@ -1,6 +1,7 @@
 """Each recipe on one dataset, beside two baselines from the same go: `python -m benchmarks.recipes DATASET`."""
 
 import argparse
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,15 +37,16 @@ def measure(dataset: object, method: str, classic_epochs: int) -> Run:
             else:
                 printed = command("train", "--dataset", dataset, "--recipe", method, *epochs)
         taken, remark = time.monotonic() - started, ""
-        if epochs and classic_epochs < CLASSIC.defaults.epochs:
-            run = library.find(printed["name"]).training
-            if run and len(run.history) == classic_epochs:
-                # Start-up and testing are counted once, and the first epoch's setting up as well.
-                taken += (
-                    (CLASSIC.defaults.epochs - classic_epochs) * max(0, taken - CLASSIC.seconds_fixed) / classic_epochs
-                )
-                remark = f"accuracy after {classic_epochs} epochs; time extrapolated to {CLASSIC.defaults.epochs}"
-    return Run(Score(printed["right"], printed["tested"]), taken, memory.gigabytes, remark)
+        if epochs and (run := library.find(printed["name"]).training):
+            done, left = len(run.history), CLASSIC.defaults.epochs - classic_epochs
+            if done < classic_epochs:
+                remark = f"stopped itself after {done} epochs"
+            elif left > 0:
+                remark = f"{done} epochs in {taken:,.0f} s; time extrapolated to {CLASSIC.defaults.epochs}"
+                taken += left * max(0, taken - CLASSIC.seconds_fixed) / done  # start-up and testing count once
+    measured = Run(Score(printed["right"], printed["tested"]), taken, memory.gigabytes, remark)
+    print(method, measured, file=sys.stderr)  # the table may be an hour away
+    return measured
 
 
 def main() -> None:

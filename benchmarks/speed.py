@@ -1,23 +1,32 @@
 """How near the networks come to the processor's limit, and what decoding costs: `python -m benchmarks.speed`."""
 
-import io
+import shutil
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import keras
 import numpy as np
 from PIL import Image
 
-from benchmarks.harness import data, heading, row, seconds
+from benchmarks.harness import data, heading, row, seconds, temporary_home
 from core import photos, workspace
+from core.datasets.listing import list_files
+from core.datasets.survey import survey
 from core.files import File
 from core.networks import convert
-from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIDE, SIGLIP
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIDE, SIGLIP, SIGLIP_LARGE
 from core.networks.runtime import converted_file, runner
 from core.parallel import in_order
+from core.recognition.features import example_pixels
 
-# Tokens and width. Each has 12 blocks.
-TRANSFORMERS = {SIGLIP: (196, 768), DINOV2_SMALL: (257, 384), DINOV2_BASE: (257, 768)}
+# Blocks, tokens and width.
+TRANSFORMERS = {
+    SIGLIP: (12, 196, 768),
+    SIGLIP_LARGE: (24, 256, 1024),
+    DINOV2_SMALL: (12, 257, 384),
+    DINOV2_BASE: (12, 257, 768),
+}
 ROWS, WIDTH, PRODUCTS = 256, 2048, 8
 TWELVE_MEGAPIXELS = (4032, 3024)
 
@@ -41,22 +50,30 @@ def matrix_rate() -> float:
     return 2 * PRODUCTS * ROWS * WIDTH**2 / taken
 
 
+def decoding(photo: Path, copies: int = 12) -> tuple[float, float]:
+    """Seconds for one photo, in the dataset check and then in training."""
+    for number in range(copies):
+        shutil.copy(photo, workspace.home("photos") / f"{number}{photo.suffix}")
+    entries, file = list_files(workspace.home("photos")).photos, File.at(photo)
+    return seconds(partial(survey, entries)) / copies, each(partial(example_pixels, "", file, file.digest(), None))
+
+
 def main() -> None:
     limit, pixels = matrix_rate(), np.random.default_rng(0).integers(0, 256, (SIDE, SIDE, 3))
     heading("What", "A photo", "Operations a second", "Of the int8 matrix rate")
     row("int8 matrix products", "", f"{limit / 1e9:,.0f} G", "")
-    for network, (tokens, width) in TRANSFORMERS.items():
+    for network, (blocks, tokens, width) in TRANSFORMERS.items():
         convert.prepare(network)
         taken = each(partial(runner(converted_file(network)), pixels))
-        rate = 12 * 2 * tokens * (12 * width**2 + 2 * tokens * width) / taken
+        rate = blocks * 2 * tokens * (12 * width**2 + 2 * tokens * width) / taken
         row(network.title, f"{1000 * taken:.0f} ms", f"{rate / 1e9:,.0f} G", f"{rate / limit:.0%}")
     scene = photos.decode(File.at(min((data() / "military/dataset").glob("*.jpg"))), 2000).image
     large = scene.resize(TWELVE_MEGAPIXELS, Image.Resampling.BICUBIC)
-    for kind, options in (("JPEG", {}), ("WEBP", {}), ("HEIF", {"enc_params": {"preset": "ultrafast"}})):
-        large.save(saved := io.BytesIO(), kind, quality=80, **options)
-        file = File("photo", saved.getvalue())
-        taken = each(lambda file=file: photos.squash(photos.decode(file).image, SIDE), 6)  # type: ignore[misc]
-        row(f"Decoding a 12-megapixel {kind}", f"{1000 * taken:.0f} ms", "", "")
+    heading("12 megapixels", "The dataset check", "Reading it for training")
+    for suffix, options in (("jpg", {}), ("webp", {}), ("heic", {"enc_params": {"preset": "ultrafast"}})):
+        with temporary_home() as home:
+            large.save(photo := home / f"photo.{suffix}", quality=80, **options)
+            row(suffix, *(f"{1000 * taken:.0f} ms" for taken in decoding(photo)))
 
 
 if __name__ == "__main__":

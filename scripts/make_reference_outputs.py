@@ -22,6 +22,7 @@ from core.networks.published import (
     IMAGENET_STD,
     SIDE,
     SIGLIP,
+    SIGLIP_LARGE,
     Network,
 )
 from tests.pictures import reference_picture
@@ -29,6 +30,12 @@ from tests.pictures import reference_picture
 
 def tensor(pixels: np.ndarray, mean: tuple[float, ...], std: tuple[float, ...]) -> torch.Tensor:
     return torch.tensor((pixels / 255 - mean) / std, dtype=torch.float32).permute(2, 0, 1)[None]
+
+
+def siglip(network: Network, pixels: np.ndarray) -> torch.Tensor:
+    model = transformers.SiglipVisionModel.from_pretrained(network.repository, revision=network.revision)
+    scaled = torch.nn.functional.interpolate(tensor(pixels, (0.5,), (0.5,)), model.config.image_size, mode="bilinear")
+    return model(scaled).pooler_output
 
 
 def dinov2(network: Network) -> torch.nn.Module:
@@ -46,10 +53,10 @@ def detr_guesses() -> torch.Tensor:
 def main() -> None:
     pixels = reference_picture(SIDE, SIDE)
     imagenet = tensor(pixels, IMAGENET_MEAN, IMAGENET_STD)
-    siglip = transformers.SiglipVisionModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
     efficientnet = timm.create_model(f"hf-hub:{EFFICIENTNET.repository}@{EFFICIENTNET.revision}", pretrained=True)
     outputs = {
-        SIGLIP.key: siglip(tensor(pixels, (0.5,), (0.5,))).pooler_output,
+        SIGLIP.key: siglip(SIGLIP, pixels),
+        SIGLIP_LARGE.key: siglip(SIGLIP_LARGE, pixels),
         DINOV2_SMALL.key: dinov2(DINOV2_SMALL)(imagenet).pooler_output,
         DINOV2_BASE.key: dinov2(DINOV2_BASE)(imagenet).pooler_output,
         EFFICIENTNET.key: efficientnet.eval().forward_features(imagenet).amax((2, 3)),

@@ -32,6 +32,16 @@ def test_whitening_evens_out_the_spread_within_classes():
     assert spread.max() < 2 * spread.min() + 0.5
 
 
+def test_the_telling_features_lead_only_while_photos_are_few():
+    def lead(count):
+        features, targets = np.random.default_rng(0).normal(size=(count, 400)), np.arange(count) % 3
+        scale = linear.Whitening.fit(features, targets, telling=200).scale
+        return scale[200:].mean() / scale[:200].mean()
+
+    assert lead(12) == pytest.approx(2, rel=0.1)
+    assert lead(1200) == pytest.approx(1, rel=0.05)
+
+
 @pytest.mark.parametrize("classes", [2, 5])
 def test_out_of_fold_answers_have_seen_neither_the_photo_nor_its_copy(classes):
     features, targets = blobs(200, 100, classes)

@@ -20,7 +20,9 @@ def test_names_alone_answer_and_fade_as_photos_come():
     (features, targets), (more, more_targets) = photos_like_their_names(2), photos_like_their_names(60)
     strong = prior(NAMES, STANDARD.frozen, features, targets).logits(features)
     assert (strong.argmax(axis=1) == targets).all()
-    assert prior(NAMES, STANDARD.frozen, more, more_targets).logits(features) == pytest.approx(strong / 20, abs=1e-3)
+    assert prior(NAMES, STANDARD.frozen, more, more_targets).logits(features) == pytest.approx(
+        strong / 30**0.5, abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def tune(tiny_networks, colours, monkeypatch):
 
 def test_a_fine_tuned_model_answers_as_it_was_tested_and_can_be_shared(tune, tmp_path):
     model = tune()
-    assert model.card.networks == ["siglip"] and model.extractors[1].base == DINOV2_BASE
+    assert model.card.networks == ["siglip_large"] and model.extractors[1].base == DINOV2_BASE
     assert best_epoch(model.card.training.history) in model.card.training.history[-EPOCHS:]
     assert model.card.training.accuracy == 1
 

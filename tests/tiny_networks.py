@@ -4,7 +4,7 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from core.networks import convert
-from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIGLIP
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIGLIP, SIGLIP_LARGE
 from core.networks.transformer import DINOV2_BLOCK, SIGLIP_BLOCK
 from core.networks.weights import weights_file
 
@@ -13,7 +13,8 @@ WIDTH, PATCH, DEPTH = 64, 32, 2
 
 def install():
     """Into the cache that PLANESPOTTER_CACHE names."""
-    for network, shapes in ((SIGLIP, _siglip()), (DINOV2_SMALL, _dinov2()), (DINOV2_BASE, _dinov2())):
+    layouts = {SIGLIP: _siglip(7), SIGLIP_LARGE: _siglip(8), DINOV2_SMALL: _dinov2(), DINOV2_BASE: _dinov2()}
+    for network, shapes in layouts.items():
         random = np.random.default_rng(0)
         tensors = {
             network.prefix + name: random.normal("norm" in name and "weight" in name, 0.05, shape).astype(np.float32)
@@ -36,11 +37,11 @@ def _body(patches, blocks, names):
     return shapes
 
 
-def _siglip():
+def _siglip(across):
     return (
         _body("embeddings.patch_embedding", "encoder.layers", SIGLIP_BLOCK)
         | _layers("", ("head.attention.out_proj", "head.mlp.fc1", "head.mlp.fc2"), ("post_layernorm", "head.layernorm"))
-        | {"embeddings.position_embedding.weight": (49, WIDTH), "head.probe": (1, 1, WIDTH)}
+        | {"embeddings.position_embedding.weight": (across**2, WIDTH), "head.probe": (1, 1, WIDTH)}
         | {"head.attention.in_proj_weight": (3 * WIDTH, WIDTH), "head.attention.in_proj_bias": (3 * WIDTH,)}
     )
 

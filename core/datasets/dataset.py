@@ -41,6 +41,11 @@ class Dataset:
     def classes(self) -> list[str]:
         return sorted(self.examples["label"].unique(), key=words.natural_order)
 
+    @property
+    def hints(self) -> list[str]:
+        """The names that a model may start from. The practice set is there to show learning, so it gives none away."""
+        return [""] * len(self.classes) if builtin.is_practice(self.root) else self.classes
+
     @cached_property
     def counts(self) -> pd.DataFrame:
         """A row per class and a column per part of the split."""

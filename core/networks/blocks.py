@@ -6,6 +6,8 @@ from itertools import count, takewhile
 import numpy as np
 from keras import KerasTensor, layers
 
+CUT = "cut_"  # starts the name of a layer where a network is parted for conversion
+
 Projection = tuple[np.ndarray, np.ndarray]  # weight (out, in) and bias (out,)
 
 

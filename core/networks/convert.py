@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import keras
@@ -11,10 +12,10 @@ from safetensors.numpy import load_file
 
 from core import workspace
 from core.networks import efficientnet, small_cnn
-from core.networks.blocks import Tensors
+from core.networks.blocks import CUT, Tensors
 from core.networks.detr import detr
 from core.networks.own import Extractor, OwnNetwork
-from core.networks.runtime import converted_file
+from core.networks.runtime import converted_file, earlier_piece
 from core.networks.transformer import dinov2, dinov2_with_tokens, siglip, tuned_dinov2
 from core.networks.weights import download
 from core.progress import OnProgress, quietly
@@ -59,22 +60,34 @@ def convert(make: Callable[[], keras.Model], target: Path, precision: str) -> No
     """Write a LiteRT file that takes one photo at a time. `precision` is "int8" (dynamic range) or "float32".
 
     The network goes by way of a saved model and is let go before the converter starts. For SigLIP that takes
-    under 3 GB, where converting it straight from memory takes over 9.
+    under 3 GB, where converting it straight from memory takes over 9. A network with cuts becomes several files.
+    `target` is then the last, so if that exists, they all do.
     """
     with workspace.scratch() as folder:
-        _save_for_converter(make(), str(folder))
+        saved = [_save_for_converter(piece, folder / str(number)) for number, piece in enumerate(_pieces(make()))]
         keras.backend.clear_session()
-        gc.collect()
-        converter = tf.lite.TFLiteConverter.from_saved_model(str(folder))
-        if precision == "int8":
-            converter.optimizations = [tf.lite.Optimize.DEFAULT]
-        with workspace.atomic(target) as draft:
-            draft.write_bytes(converter.convert())
+        for number, source in enumerate(saved):
+            gc.collect()
+            with workspace.atomic(target if source == saved[-1] else earlier_piece(target, number)) as draft:
+                draft.write_bytes(_converted(source, precision))
 
 
-def _save_for_converter(model: keras.Model, folder: str) -> None:
+def _pieces(model: keras.Model) -> list[keras.Model]:
+    cuts = [layer.output for layer in model.layers if layer.name.startswith(CUT)]
+    return [keras.Model(*ends) for ends in pairwise([model.input, *cuts, model.outputs])] if cuts else [model]
+
+
+def _converted(saved: Path, precision: str) -> bytes:
+    converter = tf.lite.TFLiteConverter.from_saved_model(str(saved))
+    if precision == "int8":
+        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+    return bytes(converter.convert())
+
+
+def _save_for_converter(model: keras.Model, folder: Path) -> Path:
     traced = tf.function(lambda pixels: model(pixels, training=False), autograph=False)
     signature = traced.get_concrete_function(tf.TensorSpec((1, *model.input_shape[1:]), name="pixels"))
     holder = tf.Module()
     holder.weights = list(signature.variables)
-    tf.saved_model.save(holder, folder, signatures=signature)
+    tf.saved_model.save(holder, str(folder), signatures=signature)
+    return folder

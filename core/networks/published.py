@@ -21,6 +21,7 @@ class Network:
     seconds_per_photo: float  # on the reference computer of `core.training.estimate`
     prefix: str = ""  # only tensors whose names start with this are downloaded
     precision: str = "int8"
+    telling: int = 0  # how many of its features, from the first, were trained against captions
 
     @property
     def version(self) -> str:
@@ -39,6 +40,20 @@ SIGLIP = Network(
     sha256="18961e504f32bb65c0c1bb0ae3d0b23b7b2d587c733644d3df1be655b4a52fb5",
     seconds_per_photo=0.031,
     prefix="vision_model.",
+    telling=768,
+)
+SIGLIP_LARGE = Network(
+    key="siglip_large",
+    title="SigLIP 2 large",
+    publisher="Google",
+    architecture="siglip",
+    repository="google/siglip2-large-patch16-256",
+    revision="787800c8990e6f058423089178e718139608408c",
+    size=1_263_824_896,
+    sha256="cc5864747010ad88a793d3228d9ac093ca163f77e7ad66b5c94830bfe15a63da",
+    seconds_per_photo=0.135,
+    prefix="vision_model.",
+    telling=1024,
 )
 DINOV2_SMALL = Network(
     key="dinov2_small",
@@ -86,4 +101,4 @@ DETR = Network(
     seconds_per_photo=0.2,
 )
 
-NETWORKS = {network.key: network for network in (SIGLIP, DINOV2_SMALL, DINOV2_BASE, EFFICIENTNET, DETR)}
+NETWORKS = {network.key: network for network in (SIGLIP, SIGLIP_LARGE, DINOV2_SMALL, DINOV2_BASE, EFFICIENTNET, DETR)}

@@ -12,11 +12,15 @@ import keras
 import numpy as np
 from keras import KerasTensor, layers
 
-from core.networks.blocks import Tensors, add_table, attention, dense, layer_norm, loaded, projections
+from core.networks.blocks import CUT, Tensors, add_table, attention, dense, layer_norm, loaded, projections
 from core.networks.published import IMAGENET_MEAN, IMAGENET_STD, SIDE
 
 HEAD_WIDTH = 64
 EPSILON = 1e-6
+BLOCKS_IN_ONE_PIECE, BLOCKS_PER_PIECE = (
+    12,
+    6,
+)  # the converter needs six times the memory of the weights that it is given
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,14 @@ DINOV2_BLOCK = BlockNames(
 def siglip(tensors: Tensors, name: str) -> keras.Model:
     tensors = tensors.under("vision_model")
     pixels = keras.Input((SIDE, SIDE, 3))
-    tokens, across = _patches(layers.Rescaling(1 / 127.5, -1)(pixels), tensors.under("embeddings.patch_embedding"))
-    tokens = add_table(tokens, tensors["embeddings.position_embedding.weight"])
-    depths = [tokens]
-    for block in tensors.numbered("encoder.layers"):
+    patches, table = tensors.under("embeddings.patch_embedding"), tensors["embeddings.position_embedding.weight"]
+    scaled, side = layers.Rescaling(1 / 127.5, -1)(pixels), patches["weight"].shape[-1] * round(len(table) ** 0.5)
+    # Shrinking the position table instead is a quarter quicker, but makes a quarter more mistakes.
+    tokens, across = _patches(scaled if side == SIDE else layers.Resizing(side, side)(scaled), patches)
+    depths, blocks = [add_table(tokens, table)], list(tensors.numbered("encoder.layers"))
+    for depth, block in enumerate(blocks):
+        if len(blocks) > BLOCKS_IN_ONE_PIECE and depth and depth % BLOCKS_PER_PIECE == 0:
+            depths[-1] = layers.Identity(name=f"{CUT}{depth}")(depths[-1])
         depths.append(_block(depths[-1], block, SIGLIP_BLOCK))
     tokens = layer_norm(depths[-1], tensors.under("post_layernorm"), EPSILON)
     vector = _unit(_attention_pool(tokens, tensors.under("head")))
@@ -102,7 +110,7 @@ def _patches(pixels: KerasTensor, tensors: Tensors) -> tuple[KerasTensor, int]:
     kernel = tensors["weight"].transpose(2, 3, 1, 0)  # (patch, patch, 3, width)
     patch, width = kernel.shape[0], kernel.shape[-1]
     grid = loaded(layers.Conv2D(width, patch, strides=patch), [kernel, tensors["bias"]], pixels)
-    across = SIDE // patch
+    across = grid.shape[1]
     return layers.Reshape((across**2, width))(grid), across  # (batch, patches, width)
 
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import keras
 import numpy as np
 
 from core.training.settings import Settings
 
-Load = Callable[[np.ndarray, np.random.Generator], tuple[np.ndarray, np.ndarray]]
-"""Given some positions among the photos, and a source of chance, returns their pixels and targets."""
+Load = Callable[[np.ndarray, np.random.Generator], tuple[Any, ...]]
+"""Given some positions among the photos, and a source of chance, returns their inputs, targets and any weights."""
 
 
 class Batches(keras.utils.PyDataset):
@@ -23,8 +24,12 @@ class Batches(keras.utils.PyDataset):
     def __len__(self) -> int:
         return math.ceil(self.photos / self.settings.batch_size)
 
-    def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+    def __getitem__(self, index: int) -> tuple[Any, ...]:
         return self.load(self.hands[index], np.random.default_rng([self.settings.seed, self.epoch, 1 + index]))
+
+    def dealer(self) -> keras.callbacks.Callback:
+        """Shuffles them for each epoch."""
+        return keras.callbacks.LambdaCallback(on_epoch_begin=lambda epoch, logs: self.deal(epoch))
 
     def deal(self, epoch: int) -> None:
         order = np.random.default_rng([self.settings.seed, epoch]).permutation(self.photos)

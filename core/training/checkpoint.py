@@ -33,13 +33,12 @@ def fit(
     session = clock.session
     charts = LiveCharts(session, batches.photos, clock.tick)
     checkpoint = _Checkpoint(session, model, charts, callbacks)
-    dealer = keras.callbacks.LambdaCallback(on_epoch_begin=lambda epoch, logs: batches.deal(epoch))
     model.fit(
         batches,
         initial_epoch=checkpoint.restore(),
         epochs=session.settings.epochs,
         shuffle=False,
-        callbacks=[dealer, *callbacks, charts, checkpoint],
+        callbacks=[batches.dealer(), *callbacks, charts, checkpoint],
         verbose=0,
         **validation,
     )

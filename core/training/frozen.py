@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import keras
 import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from core.datasets import builtin
 from core.datasets.layouts import TRAIN, VALIDATION
 from core.errors import UserError
 from core.jobs import Stopped
@@ -40,6 +40,10 @@ class Read:
         if not (self.ids and more.ids):
             return self if self.ids else more
         return Read(np.r_[self.rows, more.rows], self.ids + more.ids, np.concatenate([self.features, more.features]))
+
+    def among(self, ids: set[str]) -> "Read":
+        kept = np.array([id_ in ids for id_ in self.ids], bool)
+        return Read(self.rows[kept], list(compress(self.ids, kept)), self.features[kept])
 
     @property
     def originals(self) -> slice:
@@ -79,9 +83,6 @@ def fit_head(
     settings, classes, networks = session.settings, session.dataset.classes, RECIPES[session.settings.recipe].frozen
     total, penalty, model, fitted = len(session.dataset.part(TRAIN)), _Penalty(), None, None
 
-    # The practice set is there to show learning, and its names would give the answers away before the first epoch.
-    names = [""] * len(classes) if builtin.is_practice(session.dataset.root) else classes
-
     def reading_is_over() -> bool:
         return session.must_stop_learning() or session.seconds_to_limit(reading_share) <= 0
 
@@ -103,8 +104,8 @@ def fit_head(
         targets, originals = session.targets[taught.rows], taught.originals
         model = model or _softmax_layer(taught.features.shape[1], len(classes), penalty, settings.learning_rate)
         # The whitening changes little between rounds, so the layer goes on from the weights that it has.
-        whiten = linear.Whitening.fit(taught.features, targets)
-        known = prior(names, networks, taught.features[originals], targets[originals])
+        whiten = linear.Whitening.fit(taught.features, targets, networks[0].telling)
+        known = prior(session.dataset.hints, networks, taught.features[originals], targets[originals])
         epochs = settings.epochs if batch is batches[-1] else min(EARLY_EPOCHS, settings.epochs)
         callbacks = [LiveCharts(session, originals.stop, lambda *_: session.progress("Learning", reader.seconds_left))]
         if batch is batches[-1] or out_of_time:
@@ -140,7 +141,7 @@ def learned(session: Session, fitted: Fitted) -> Learned:
         return Learned(networks, fitted.head, None, FAMILIAR_AT_MOST)
     session.progress("Checking how far its confidence can be trusted", 5)
     targets, groups = session.targets[taught.rows], session.dataset.examples["group"].to_numpy()[taught.rows]
-    logits = linear.out_of_fold(taught.features, targets, groups, len(session.dataset.classes))
+    logits = linear.out_of_fold(taught.features, targets, groups, len(session.dataset.classes), networks[0].telling)
     logits += fitted.prior.logits(taught.features)
     return Learned(networks, fitted.head, (logits[taught.originals], targets[taught.originals]), FAMILIAR_AT_MOST)
 

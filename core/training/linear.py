@@ -10,6 +10,7 @@ from core.models.head import centred
 from core.parallel import in_order
 
 FOLDS = 4
+HALF_TRUST_AT = 4  # photos a class
 MAX_FOR_SPREAD = 8000  # photos; more of them hardly change a covariance
 
 
@@ -23,19 +24,23 @@ class Whitening:
     factors: np.ndarray  # (rank,)
 
     @classmethod
-    def fit(cls, features: np.ndarray, targets: np.ndarray) -> "Whitening":
+    def fit(cls, features: np.ndarray, targets: np.ndarray, telling: int = 0) -> "Whitening":
+        """The first `telling` features say most about what a thing is. With few photos, the others count for less."""
         count, width = features.shape
+        trust = np.ones(width, np.float32)
+        if telling:
+            trust[telling:] = count / (count + HALF_TRUST_AT * len(np.unique(targets)))
         step = count // MAX_FOR_SPREAD + 1
         sample, targets = features[::step].astype(np.float32), targets[::step]
         mean, deviation = sample.mean(axis=0), sample.std(axis=0)
-        deviation += 0.05 * deviation.mean() + 1e-6
+        deviation = (deviation + 0.05 * deviation.mean() + 1e-6) / trust
         residuals = (sample - mean) / deviation
         for target in np.unique(targets):
             residuals[targets == target] -= residuals[targets == target].mean(axis=0)
         variances, directions = _principal_axes(residuals / np.float32(np.sqrt(len(sample))))
         shrinkage = width / (width + 3 * count)  # the fewer the photos, the less their spread is to be trusted
         # With one photo a class, or only copies, there is no spread at all: assume some.
-        floor = shrinkage * max(variances.sum() / width, 0.3)
+        floor = shrinkage * max(variances.sum() / width, 0.3 * np.mean(trust**2))
         factors = (1 + (1 - shrinkage) * variances / floor) ** -0.5
         return cls(mean, (deviation * floor**0.5).astype(np.float32), directions, factors.astype(np.float32))
 
@@ -66,7 +71,9 @@ def photo_weights(targets: np.ndarray) -> np.ndarray:
     return np.asarray(weights / weights.mean(), np.float32)
 
 
-def out_of_fold(features: np.ndarray, targets: np.ndarray, groups: np.ndarray, classes: int) -> np.ndarray:
+def out_of_fold(
+    features: np.ndarray, targets: np.ndarray, groups: np.ndarray, classes: int, telling: int = 0
+) -> np.ndarray:
     """Each photo's logits from a head that saw neither it nor its group; NaN where that head never saw its class."""
     # Dealing groups out in class order gives every fold its share of every class.
     _, first, position = np.unique(groups, return_index=True, return_inverse=True)
@@ -79,7 +86,7 @@ def out_of_fold(features: np.ndarray, targets: np.ndarray, groups: np.ndarray, c
         held = ~taught & np.isin(targets, seen)
         if len(seen) < 2 or not held.any():
             return
-        whiten, count = Whitening.fit(features[taught], targets[taught]), taught.sum()
+        whiten, count = Whitening.fit(features[taught], targets[taught], telling), taught.sum()
         # For two classes scikit-learn fits one score, the difference of our two, which halves the penalty.
         solver = LogisticRegression(C=(2 if len(seen) == 2 else 1) / (penalty(count) * count), tol=1e-3)
         solver.fit(whiten(features[taught]), targets[taught], sample_weight=photo_weights(targets[taught]))

@@ -6,7 +6,6 @@ from core import catalogue
 from core.models.head import Head
 from core.networks.published import SIGLIP, Network
 
-NAMES_WORTH = 3  # photos of a class
 NAMED_SHARE = 0.8  # of the classes, that must be in the catalogue
 AGREEMENT = 0.25  # of the way from blind guessing to always right, that the names must get on the training photos
 RARE_LIFT, PLENTY = 0.6, 100  # logits; and the photos from which a class needs little of that
@@ -22,7 +21,7 @@ def prior(classes: list[str], networks: tuple[Network, ...], features: np.ndarra
     names = _names(classes)
     if networks[0] == SIGLIP and len(names) < len(kernel) and _agree(features[:, : len(names)] @ names, targets):
         # One weight for all, because the class with the largest would win every photo that is hard to name.
-        kernel[: len(names)] = names * np.minimum(1, NAMES_WORTH / counts).mean()
+        kernel[: len(names)] = names * np.mean(counts**-0.5)
     return Head(((kernel, (lift - lift.mean()).astype(np.float32)),))
 
 

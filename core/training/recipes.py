@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core.networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIGLIP, Network
+from core.networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIGLIP, SIGLIP_LARGE, Network
 from core.training.settings import Settings
 
 
@@ -55,15 +55,15 @@ QUICK = Recipe(
 THOROUGH = Recipe(
     replace(STANDARD.defaults, recipe="thorough"),
     title="Thorough",
-    summary="Better on large sets, for three times the wait.",
-    method="As Standard, with the larger DINOv2 and a second, varied view of the photos. Then it fine-tunes DINOv2's "
+    summary="The fewest mistakes, for six times the wait.",
+    method="As Standard, with larger networks and a second, varied view of the photos. Then it fine-tunes DINOv2's "
     "last block, and keeps that only if it does better on the validation photos.",
     learn="core.training.thorough:learn",
-    frozen=(SIGLIP, DINOV2_BASE),
-    varied_photos=2000,
+    frozen=(SIGLIP_LARGE, DINOV2_BASE),
+    varied_photos=1000,
     seconds_per_step_photo=0.003,
     seconds_fixed=60,
-    bytes_fixed=3.2e9,
+    bytes_fixed=4.0e9,
 )
 CLASSIC = Recipe(
     Settings("classic", epochs=20, batch_size=32, learning_rate=0.001),

@@ -39,7 +39,6 @@ class Session:
     def __post_init__(self) -> None:
         index = {name: number for number, name in enumerate(self.dataset.classes)}
         self.targets: np.ndarray = self.dataset.examples["label"].map(index).to_numpy(np.int32)
-        self.random = np.random.default_rng(self.settings.seed)
 
     def balanced(self, part: str) -> pd.DataFrame:
         """A part of the split, shuffled so that any first few hold the classes evenly. `turn` counts within a class."""

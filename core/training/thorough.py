@@ -1,6 +1,5 @@
 """A frozen head first. Then a copy of DINOv2's last block is fine-tuned, and its logits are added to that head's."""
 
-import math
 import time
 from typing import Any
 
@@ -19,6 +18,7 @@ from core.networks.weights import download
 from core.recognition.varied import varied
 from core.training import frozen, linear
 from core.training.adding import Adding, halving
+from core.training.batches import Batches
 from core.training.branch import Branch, smoothed_loss
 from core.training.callback import LiveCharts
 from core.training.frozen import Fitted, Read
@@ -54,10 +54,11 @@ def learn(session: Session) -> Learned:
 def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | None:
     """None unless some epoch is right on more validation photos than the frozen head was."""
     settings, start = session.settings, best_epoch(session.history)
-    taught = _Batches(session, fitted.head, fitted.taught, tokens, is_training=True)
-    if not start or len(np.unique(taught.targets)) < len(session.dataset.classes):
+    with_tokens = fitted.taught.among(tokens.ids)
+    if not start or len(np.unique(session.targets[with_tokens.rows])) < len(session.dataset.classes):
         return None
-    session.progress("Getting ready to fine-tune", THOROUGH.seconds_per_step_photo * settings.epochs * len(taught.ids))
+    taught = _batches(session, fitted.head, with_tokens, tokens, is_training=True)
+    session.progress("Getting ready to fine-tune", THOROUGH.seconds_per_step_photo * settings.epochs * taught.photos)
     block = LastBlock(Tensors(load_file(download(tokens.network))))
     width = len(block.final[0])
     branch = Branch(block, fitted.taught.features[:, -2 * width : -width], session.targets[fitted.taught.rows])
@@ -75,41 +76,29 @@ def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | No
         session.cut_short |= spent > allowed
 
     charts = LiveCharts(session, start.photos, on_step, to_beat=start.validation_accuracy)
-    watched = _Batches(session, fitted.head, fitted.watched, tokens, is_training=False)
+    watched = _batches(session, fitted.head, fitted.watched, tokens, is_training=False)
     slowing = halving(rate, settings.epochs, lambda: (time.monotonic() - began) / allowed)
-    model.fit(
-        taught, validation_data=watched, epochs=settings.epochs, shuffle=False, callbacks=[slowing, charts], verbose=0
-    )
+    callbacks = [taught.dealer(), slowing, charts]
+    model.fit(taught, validation_data=watched, epochs=settings.epochs, shuffle=False, callbacks=callbacks, verbose=0)
     if not charts.best_weights:
         return None
     (kernel, bias), (top_kernel, top_bias) = fitted.head.layers[0], branch.folded()
     head = Head(((np.concatenate([kernel, share * top_kernel]), bias + share * top_bias),))
     own = library.own_network(TUNED_DINOV2, block.trained(), session.reporter.job.folder / library.NETWORK)
-    logits = np.concatenate([branch(watched[index][0][0]) for index in range(len(watched))])
-    held_out = (centred(watched.settled + share * logits), watched.targets)
+    batches = (watched[index] for index in range(len(watched)))
+    answers = [(settled + share * branch(inputs).numpy(), targets) for (inputs, settled), targets, _ in batches]
+    logits, targets = (np.concatenate(column) for column in zip(*answers, strict=True))
+    held_out = (centred(logits), targets)
     return Learned((*THOROUGH.frozen[:-1], own), head, held_out, frozen.FAMILIAR_AT_MOST, THOROUGH.frozen)
 
 
-class _Batches(keras.utils.PyDataset):
+def _batches(session: Session, head: Head, read: Read, tokens: Tokens, is_training: bool) -> Batches:
     """Tokens come from disk as they are needed, so memory does not grow with the dataset."""
+    ids, targets, settled = np.array(read.ids), session.targets[read.rows], head.logits(read.features)
+    weights = linear.photo_weights(targets)
 
-    def __init__(self, session: Session, head: Head, read: Read, tokens: Tokens, is_training: bool) -> None:
-        super().__init__()
-        kept = np.array([id_ in tokens.ids for id_ in read.ids], bool)
-        self.ids, self.targets = np.array(read.ids)[kept], session.targets[read.rows[kept]]
-        self.settled = head.logits(read.features)[kept].astype(np.float32)
-        self.weights = linear.photo_weights(self.targets) if len(self.ids) else np.empty(0)
-        self.tokens, self.size = tokens, session.settings.batch_size
-        self.random = session.random if is_training else None
-        self.on_epoch_end()
+    def load(some: np.ndarray, random: np.random.Generator) -> tuple[Any, np.ndarray, np.ndarray]:
+        inputs = tokens.get(ids[some].tolist(), random if is_training else None), settled[some].astype(np.float32)
+        return inputs, targets[some], weights[some]
 
-    def __len__(self) -> int:
-        return math.ceil(len(self.ids) / self.size)
-
-    def __getitem__(self, index: int) -> tuple[Any, np.ndarray, np.ndarray]:
-        some = self.order[index * self.size : (index + 1) * self.size]
-        tokens = self.tokens.get(self.ids[some].tolist(), self.random)
-        return (tokens, self.settled[some]), self.targets[some], self.weights[some]
-
-    def on_epoch_end(self) -> None:
-        self.order = self.random.permutation(len(self.ids)) if self.random else np.arange(len(self.ids))
+    return Batches(len(ids), load, session.settings)
