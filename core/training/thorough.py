@@ -36,7 +36,7 @@ SECONDS_TO_CONVERT = 30
 
 def learn(session: Session) -> Learned:
     affordable = session.seconds_to_limit(WATCHING_SHARE) / sum(n.seconds_per_photo for n in THOROUGH.frozen)
-    sample = frozen.watched_sample(session, int(np.clip(affordable, frozen.WATCHED, WATCHED)))
+    sample = frozen.watched_sample(session, int(min(affordable, WATCHED)))
     batches = frozen.rounds(session)
     batches.append(varied(session.balanced(TRAIN).head(THOROUGH.varied_photos)))
     training = [id_ for batch in batches for id_ in batch["id"]]
