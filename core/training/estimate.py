@@ -17,7 +17,7 @@ from core.training.recipes import RECIPES
 from core.training.settings import Settings
 
 REFERENCE_FLOPS = 2.3e11  # `_flops` on the computer where the recipes' costs were measured: two Zen 5 cores
-SECONDS_TO_CONVERT, CONVERTED_A_SECOND = 5, 20e6  # for each network, and bytes of its weights
+CONVERTED_A_SECOND = 18e6  # bytes of weights
 BYTES_PER_PHOTO = 30_000  # features, in the few forms that are held at once
 USABLE_MEMORY = 0.6  # of the total: the system reports less as free, but makes this much room when asked
 
@@ -46,7 +46,7 @@ def estimate(dataset: Dataset, settings: Settings) -> Estimate:
         + settings.epochs * taught * recipe.seconds_per_step_photo
         + count * recipe.seconds_per_photo
         + float(dataset.examples["width"] @ dataset.examples["height"]) / 1e6 * recipe.seconds_per_megapixel
-        + sum(SECONDS_TO_CONVERT + n.size / CONVERTED_A_SECOND for n in recipe.frozen if readiness.missing([n]))
+        + sum(network.size for network in recipe.frozen if readiness.missing([network])) / CONVERTED_A_SECOND
         + recipe.seconds_fixed
     )
 
