@@ -72,7 +72,7 @@ def main() -> None:
     heading("12 megapixels", "The dataset check", "Reading it for training")
     for suffix, options in (("jpg", {}), ("webp", {}), ("heic", {"enc_params": {"preset": "ultrafast"}})):
         with temporary_home() as home:
-            large.save(photo := home / f"photo.{suffix}", quality=80, **options)
+            large.save(photo := home / f"photo.{suffix}", None, quality=80, **options)
             row(suffix, *(f"{1000 * taken:.0f} ms" for taken in decoding(photo)))
 
 

@@ -23,6 +23,7 @@ from core.models.model import Memory, Model
 from core.networks import convert
 from core.networks.own import OwnNetwork
 from core.networks.published import Network
+from core.networks.runtime import runner
 from core.recognition import readiness
 from core.training import calibration
 from core.training.reading import Reader
@@ -79,6 +80,7 @@ def _finish(session: Session, learned: Learned, name: str) -> Card:
     can_run = not (own and own.base and session.reporter.job.stop_wanted)
     if own and can_run:
         session.reporter.progress("Saving the best epoch", 0, 0)
+        runner.cache_clear()  # the converter needs the memory that the frozen networks hold
         convert.prepare(own)
     reader = Reader(session, learned.extractors)
     test = dataset.part(TEST).sample(frac=1, random_state=session.settings.seed)  # any first few are a fair sample
