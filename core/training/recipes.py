@@ -63,7 +63,7 @@ THOROUGH = Recipe(
     varied_photos=1000,
     seconds_per_step_photo=0.003,
     seconds_fixed=60,
-    bytes_fixed=4.0e9,
+    bytes_fixed=4.5e9,
 )
 CLASSIC = Recipe(
     Settings("classic", epochs=20, batch_size=32, learning_rate=0.001),
