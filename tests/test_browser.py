@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import psutil
 from playwright.sync_api import expect
 
+from benchmarks.browser import ROOT
 from core import jobs
 from core.datasets import builtin, edits, record
 from core.datasets.dataset import open_dataset
@@ -22,6 +23,16 @@ COUNT_BLINKS = """() => {
     window.blinks += !chart.isConnected || !chart.querySelector('.js-line');
     requestAnimationFrame(look);
   })();
+}"""
+OVERTAKEN = """async (script) => {
+  const { default: draw } = await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+  const show = (x) => {
+    const figure = { data: [0, 1].map(() => ({ x, y: x, mode: "lines" })), layout: { height: 200 } };
+    return draw({ parentElement: document.body, data: { figure, library: "/plotly.min.js" } });
+  };
+  const cleanUp = show([1]);
+  show([1, 2, 3]);
+  cleanUp();
 }"""
 
 
@@ -76,6 +87,13 @@ def test_the_whole_job_on_the_practice_set(real_networks, browser):
         visit.press("Plain table (CSV)")
     saved = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert [row["Correct"] for row in saved] == ["True", "True", "False", ""]
+
+
+def test_a_chart_whose_first_data_is_overtaken_still_draws(browser):
+    page = browser().page
+    page.goto("/_stcore/health")
+    page.evaluate(OVERTAKEN, (ROOT / "pages/widgets/live_chart.js").read_text(encoding="utf-8"))
+    page.wait_for_function(f"{POINTS} == 3", timeout=20_000)
 
 
 def test_a_run_outlives_the_server_and_stop_keeps_a_model(tiny_networks, colours, browser):

@@ -117,5 +117,8 @@ export default function ({ data, parentElement, setStateValue }) {
   board.player.hidden = data.frames.length < 2;
   board.player.querySelector("input").max = data.frames.length - 1;
   show(board, index);
-  return () => play(board, false);
+  return () => {
+    if (parentElement.isConnected) return; // see component.py
+    play(board, false);
+  };
 }

@@ -71,6 +71,7 @@ export default function (component) {
   camera.send = component;
   if (camera.sent && data.answered === camera.sent) sendNext(camera);
   return () => {
+    if (parentElement.isConnected) return; // see component.py
     camera.closed = true;
     camera.stream.then((stream) => stream.getTracks().forEach((track) => track.stop()), () => {});
   };

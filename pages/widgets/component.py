@@ -1,4 +1,8 @@
-"""Small browser components, each a script beside this file."""
+"""Small browser components, each a script beside this file.
+
+Streamlit also runs the clean-up that a script returns when newer data overtakes the call, with the component still on
+the page. So a clean-up must do nothing while its `parentElement.isConnected`.
+"""
 
 from functools import cache
 from pathlib import Path

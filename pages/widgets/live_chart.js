@@ -75,6 +75,7 @@ export default function ({ data, parentElement }) {
     chart.resizing.observe(chart.element);
   });
   return () => {
+    if (parentElement.isConnected) return; // see component.py
     clearTimeout(chart.timer);
     chart.resizing?.disconnect();
     chart.closed = true;
