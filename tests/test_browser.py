@@ -155,7 +155,10 @@ def test_browsing_fixing_undoing_and_making_a_class(tiny_networks, tmp_path, bro
     visit.see("Added")
     assert open_dataset(root).counts.loc[ODD].sum() > 3
 
+    track = page.evaluate_handle("document.querySelector('.camera video').srcObject.getTracks()[0]")
+    assert track.evaluate("track => track.readyState") == "live"
     section(visit, "Map")
+    page.wait_for_function("track => track.readyState == 'ended'", arg=track, timeout=30_000)
     visit.press("Look closer")
     page.locator(".scatterlayer .point").first.wait_for()
     box = page.locator(".nsewdrag").bounding_box()
