@@ -55,7 +55,7 @@ def _figure(history: list[Epoch], measure: str, planned: int) -> dict[str, Any]:
     on_paper = {"xref": "x", "yref": "paper"}
     layout = {
         "height": HEIGHT,
-        "margin": {"l": 44, "r": 10, "t": 22, "b": 0},
+        "margin": {"l": 44, "r": 10, "t": 22, "b": 60},  # a legend widens it, but an empty chart has none
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "hovermode": "x unified",
