@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from core import jobs
 from core.networks.own import Extractor, OwnNetwork
@@ -11,8 +11,10 @@ from core.networks.runtime import converted_file
 from core.networks.weights import weights_file
 from core.progress import OnProgress
 
+Kind = TypeVar("Kind", bound=Extractor)
 
-def missing(networks: Iterable[Extractor]) -> list[Extractor]:
+
+def missing(networks: Iterable[Kind]) -> list[Kind]:
     return [network for network in networks if not converted_file(network).exists()]
 
 

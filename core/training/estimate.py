@@ -46,7 +46,7 @@ def estimate(dataset: Dataset, settings: Settings) -> Estimate:
         + settings.epochs * taught * recipe.seconds_per_step_photo
         + count * recipe.seconds_per_photo
         + float(dataset.examples["width"] @ dataset.examples["height"]) / 1e6 * recipe.seconds_per_megapixel
-        + sum(network.size for network in recipe.frozen if readiness.missing([network])) / CONVERTED_A_SECOND
+        + sum(network.size for network in readiness.missing(recipe.frozen)) / CONVERTED_A_SECOND
         + recipe.seconds_fixed
     )
 
