@@ -1,39 +1,93 @@
-"""Make the fixtures that guard a released model format: `python -m tests.make_stored_workspace`.
+"""Make the fixture that guards what a release stores: `python -m tests.make_stored_workspace RELEASE`.
 
-Run it once for each new format. The folders of earlier formats are never made again: they stand for users' files.
+Run it at that release. The folders of earlier releases are never made again: they stand for users' files.
 """
 
+import json
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from core import workspace
+from core.datasets import edits, own, record
 from core.datasets.dataset import open_dataset
+from core.datasets.split import Plan
+from core.files import File
 from core.models import export, library
-from core.models.card import FORMAT
 from core.progress import quietly
+from core.recognition import corrections, folder
+from core.recognition.batch import Batch, photos_at
 from core.training.recipes import STANDARD
 from core.training.start import start_training
-from tests import pictures, tiny_networks
+from tests import stored, tiny_networks
+from tests.pictures import encoded, scene, write_classes
 
-TARGET = Path(__file__).parent / "fixtures" / f"workspace-{FORMAT}"
+COLOURS = {"red": (200, 40, 40), "green": (40, 180, 60), "blue": (50, 60, 210)}
 
 
-def main() -> None:
-    TARGET.mkdir()
+def new_photos(colour, seeds):
+    return [File(f"{seed}.jpg", encoded(scene(seed, colour))) for seed in seeds]
+
+
+def made_in_the_app():
+    root = own.blank("My classes")
+    for number, (name, colour) in enumerate(COLOURS.items()):
+        edits.new_class(root, name)
+        edits.add(root, [(file, None) for file in new_photos(colour, range(100 * number, 100 * number + 6))], name)
+    edits.new_class(root, "still empty")
+    edits.rename(root, "blue", "Bleu é")
+    return root
+
+
+def edited_folder(root):
+    write_classes(root, dict.fromkeys(COLOURS, 10))
+    scene(50).save(root / "loose.jpg")
+    shutil.copyfile(root / "red/photo0.jpg", root / "red/twin.jpg")
+    record.set_plan(root, Plan(0.1, 0.3, 7))
+    dataset = open_dataset(root)
+    taught = dataset.part("train").query("label == 'green'")["id"].tolist()
+    edits.leave_out(root, taught[:2])
+    edits.approve(root, taught[:1])
+    edits.relabel(root, dataset.unlabelled["id"].tolist(), "red", suggested=True)
+    edits.leave_out_copies(root, dataset.examples.query("file == 'red/twin.jpg'"))
+    edits.add(root, [(new_photos(COLOURS["blue"], [60])[0], (8, 8, 70, 60))], "blue")
+    return root
+
+
+def correct(model, asked):
+    batch = Batch(model, photos_at(asked), find=False)
+    folder.run(batch, folder.Visit(str(asked), model.card.id, False, []))[1].result()
+    corrections.correct(batch, [0], "crimson", teach=True)
+    corrections.correct(batch, [1], "red", teach=False)
+    edits.add(own.corrections(), [(new_photos(COLOURS["red"], [70])[0], None)], "F16", for_training=True)
+
+
+def main(release):
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(PLANESPOTTER_HOME=f"{scratch}/home", PLANESPOTTER_CACHE=f"{scratch}/cache")
+        top = Path(scratch).resolve() / "computer"
+        os.environ.update(PLANESPOTTER_HOME=str(top / "home"), PLANESPOTTER_CACHE=f"{scratch}/cache")
         tiny_networks.install()
-        photos = pictures.write_classes(Path(scratch, "colours").resolve(), {"red": 8, "green": 8, "blue": 8})
-        model_id = start_training(open_dataset(photos), STANDARD.settings(epochs=3)).wait(quietly)
-        export.export(model_id, TARGET / "colours.planespotter", quietly)
-        stored = shutil.copytree(library.folder(model_id), TARGET / "models" / model_id)
-        for name in (library.CARD, library.EXAMPLES):  # as if the photos were on a drive that is not connected
-            text = (stored / name).read_text().replace(str(photos.parent), "/drive")
-            (stored / name).write_text(text)
-    assert workspace.read_json(stored / library.CARD)["training"]["dataset"] == "/drive/colours"
+        dropped = [File(f"trip/{n}/{f.name}", f.content) for n, c in COLOURS.items() for f in new_photos(c, [c[2]])]
+        roots = [made_in_the_app(), own.keep_dropped(dropped), edited_folder(top / "colours")]
+        for root in roots:
+            record.remember(root)
+        model = library.load(start_training(open_dataset(roots[-1]), STANDARD.settings(epochs=3)).wait(quietly))
+        export.export(model.card.id, top / "colours.planespotter", quietly, with_photos=True)
+        (top / "asked").mkdir()
+        for step in range(8):  # from red to green, so that some answers are close calls
+            scene(900 + step, (200 - 23 * step, 40 + 20 * step, 50)).save(top / "asked" / f"{step}.jpg")
+        correct(model, top / "asked")
+        said = stored.what_it_says(top, [*roots, own.corrections()])
+        (top / "said.json").write_text(json.dumps(said, indent=1), "utf-8")
+        for made_again in ("read", "jobs/export"):
+            shutil.rmtree(workspace.home(made_again))
+        for pattern in ("*.lock", "log.txt", "scan.parquet"):
+            for file in top.rglob(pattern):
+                file.unlink()
+        stored.pack(top, stored.FIXTURES / f"workspace-{release}.zip")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

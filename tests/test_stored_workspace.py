@@ -1,0 +1,57 @@
+"""What users stored with release 0.3.0 opens whole."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from core import jobs
+from core.datasets import builtin, edits, own, record
+from core.datasets.split import Plan
+from core.models import library, sharing
+from core.progress import quietly
+from core.recognition import corrections, folder
+from core.training.start import history, resume
+from tests import stored
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="the fixture holds POSIX paths")
+
+
+@pytest.fixture
+def top(tiny_networks, tmp_path, monkeypatch):
+    stored.unpack("0.3.0", top := tmp_path.resolve())
+    monkeypatch.setenv("PLANESPOTTER_HOME", str(top / "home"))
+    return top
+
+
+@pytest.fixture
+def before(top):
+    return json.loads((top / "said.json").read_bytes())
+
+
+def test_datasets_keep_their_photos_labels_and_split_and_the_model_its_answers(top, before):
+    now = stored.what_it_says(top, before["datasets"])
+    for root, was in before["datasets"].items():
+        assert [now["datasets"][root][key] for key in ("classes", "examples")] == [was["classes"], was["examples"]]
+        assert [one["file"] for one in now["datasets"][root]["skipped"]] == [one["file"] for one in was["skipped"]]
+    assert len(before["answers"]["photos"]) == 8
+    for answer, was in zip(now["answers"]["photos"], before["answers"]["photos"], strict=True):
+        close = {key: pytest.approx(was[key], abs=0.01) for key in ("confidence", "top")}  # processors differ a little
+        assert answer == was | close
+
+
+def test_names_edits_corrections_and_the_last_run_are_still_there(top, before):
+    made, dropped, colours, _ = roots = list(map(Path, before["datasets"]))
+    assert list(map(builtin.title, roots)) == ["My classes", "trip", "colours", "Photos I corrected"]
+    assert record.recent() == [colours, dropped, made] and len(own.every()) == 3
+    assert edits.named_classes(edits.history(made)) == ["red", "green", "Bleu é", "still empty"]
+    assert record.plan(colours) == Plan(0.1, 0.3, 7)
+    assert sorted(corrections.corrections().values()) == ["crimson", "red"]
+    (card,) = library.cards()
+    assert folder.last_visit() == folder.Visit(str(top / "asked"), card.id, False, [])
+    status = jobs.latest("train").status()
+    assert (status.result, history(status)) == (card.id, card.training.history)
+    assert library.load(sharing.read(top / "colours.planespotter", "", quietly)).card.classes == card.classes
+    edits.undo(colours)
+    assert library.load(resume(jobs.latest("train")).wait(quietly)).card.training.tested == card.training.tested
