@@ -11,11 +11,14 @@ HERE = Path(__file__).parent
 if str(HERE) not in sys.path:  # Streamlit does not see to this for a callable app
     sys.path.insert(0, str(HERE))
 
-from core.guests import room  # noqa: E402
-from core.guests.gate import Gate  # noqa: E402
-from core.same_origin import SameOrigin  # noqa: E402
-from pages.guests import visitor  # noqa: E402
-from pages.widgets import live_chart, notices  # noqa: E402
+from core.guests import room
+from core.guests.gate import Gate
+from pages.parts.shared import (
+    live_chart,
+    notices,
+    visitor,
+)
+from pages.parts.shared.same_origin import SameOrigin
 
 gc.set_threshold(50_000)  # at the usual 700, collecting takes a quarter of the time of opening a large dataset
 
@@ -27,8 +30,8 @@ PAGES = (
     ("models", "Models", "inventory_2"),
     ("learn", "Learn", "school"),
 )
-GUEST_PAGES = (("guests/identify", "Identify", "travel_explore"), ("learn", "Learn", "school"))
-INVITE = ("guests/invite", "Invite", "qr_code")
+GUEST_PAGES = (("guest", "Identify", "travel_explore"), ("learn", "Learn", "school"))
+INVITE = ("invite", "Invite", "qr_code")
 
 
 def main() -> None:
@@ -40,10 +43,13 @@ def for_guests() -> None:
 
 
 def _show(listed: tuple[tuple[str, str, str], ...]) -> None:
-    st.set_page_config("Planespotter", HERE / "pages/widgets/icon.svg", layout="wide")
-    st.logo(HERE / "pages/widgets/logo.svg", size="large")
-    st.html(HERE / "pages/widgets/style.css")
-    pages = [st.Page(HERE / f"pages/{name}.py", title=title, icon=f":material/{icon}:") for name, title, icon in listed]
+    st.set_page_config("Planespotter", HERE / "pages/parts/shared/icon.svg", layout="wide")
+    st.logo(HERE / "pages/parts/shared/logo.svg", size="large")
+    st.html(HERE / "pages/parts/shared/style.css")
+    pages = [
+        st.Page(HERE / f"pages/{name}.py", title=title, url_path=title.lower(), icon=f":material/{icon}:")
+        for name, title, icon in listed
+    ]
     st.navigation(pages, position="top").run()
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import command, data, heading, open_app, row, seconds, temporary_home
-from core.datasets import builtin, closer_look, edits, health, record
+from core.curation import audit, health
+from core.datasets import builtin, edits, record
 from core.datasets.dataset import open_dataset
 from core.datasets.layouts import TEST
 from core.models import library
@@ -54,8 +55,8 @@ def swapped_labels(seed: int) -> list[tuple[str, str]]:
         (root / example.file).rename(root / "train" / wrong / f"swapped {example.Index}.jpg")
         true.append((example.id, example.label))
     dataset = open_dataset(root)
-    closer_look.start(dataset).wait(quietly)
-    scores = closer_look.scores(root)
+    audit.start(dataset).wait(quietly)
+    scores = audit.scores(root)
     assert scores is not None
     caught = health.suspects(dataset.examples, scores).head(round(SUSPECTS * len(taught)))["id"].isin(dict(true)).sum()
     row(

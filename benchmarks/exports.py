@@ -4,8 +4,6 @@ It trains each recipe on `jets`, which for `classic` takes most of an hour unles
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,28 +14,13 @@ import psutil
 from benchmarks.harness import data, temporary_home
 from core import words
 from core.datasets.dataset import open_dataset
-from core.models import export, library, usage
+from core.exchange import export, usage
+from core.models import library
 from core.models.model import Model
 from core.progress import quietly
-from core.recognition.answer import Guess
-from core.recognition.batch import Batch, photos_at
 from core.training.recipes import RECIPES
 from core.training.start import start_training
-
-
-def run_script(script: Path, photos: Sequence[Path]) -> list[tuple[str, float]]:
-    """Each photo's class and confidence. Isolated mode keeps this package off the script's path."""
-    done = subprocess.run([sys.executable, "-I", "-X", "utf8", script, *photos], cwd=script.parent, capture_output=True)
-    if done.returncode:
-        raise RuntimeError(done.stderr.decode()[-2000:])
-    rows = [line.split("\t") for line in done.stdout.decode().splitlines()]
-    return [(name, float(confidence)) for _, name, confidence in rows]
-
-
-def whole_photo_guesses(model: Model, folder: Path) -> dict[Path, Guess]:
-    entries = photos_at(folder)
-    answers = Batch(model, entries, find=False).run()
-    return {Path(e.file.location): answer.guess for e, answer in zip(entries, answers, strict=True) if answer.guess}
+from tests.support.exports import run_script, whole_photo_guesses
 
 
 def rows(model: Model, photos: Path, suffixes: Sequence[str]) -> Iterator[str]:

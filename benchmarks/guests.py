@@ -10,15 +10,15 @@ from PIL import Image
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import launch_chromium
 from benchmarks.harness import PeakMemory, data, heading, open_app, row, temporary_home
-from benchmarks.show import open_show, phone, send
-from core import photos
-from core.files import File
+from core.embeddings import detection
 from core.guests.reply import reply_to
+from core.media import photos
+from core.media.files import File
 from core.models.ready_made import ready_made
-from core.recognition.batch import Batch, photos_at
-from core.store import Store
+from core.storage import caches
+from tests.support.browser import launch_chromium
+from tests.support.show import open_show, phone, send
 
 GUESTS, EACH = 20, 3
 PHONE_SIDE = 4032  # 12 megapixels
@@ -87,7 +87,8 @@ def memory() -> None:
             visit.see("Finding each aircraft ·").wait_for(state="hidden", timeout=900_000)
             visit.page.wait_for_timeout(3000)
             held.append(psutil.Process(visit.server.pid).memory_info().rss / 1e6)
-        assert len(Store("answers-1").known(Batch(ready_made(), photos_at(home / "rest"), True).keys)) == 900
+        with caches.DETECTIONS.open(list) as found:
+            assert all(found.known([detection.cache_key(File.at(path).digest())]) for path in paths)
     row("Memory after 100 photos, after 1,000", f"{held[0]:.0f} MB, {held[1]:.0f} MB ({held[1] / held[0] - 1:+.1%})")
 
 

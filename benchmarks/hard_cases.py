@@ -7,16 +7,17 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from benchmarks.halves import in_tuning_half
 from benchmarks.harness import command, data, heading, row, temporary_home, with_margin
-from core import photos, workspace
-from core.files import File
+from core.background.threads import in_order
+from core.media import photos
+from core.media.files import File
 from core.models import library
 from core.models.model import Model
-from core.parallel import in_order
 from core.recognition.answer import guess_image
 from core.reports import conditions
 from core.reports.results import Score, results
+from core.storage import workspace
+from tests.support.halves import in_tuning_half
 
 DRAWS = 5
 LOPSIDED = (2, 2, 3, 3, 5, 5, 8, 12, 20, 30, 40, 60, 60, 60)

@@ -16,8 +16,8 @@ from unittest import mock
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import ROOT, Visit, launch_chromium
 from core.reports.results import Score
+from tests.support.browser import ROOT, Visit, launch_chromium
 
 
 def data() -> Path:
@@ -37,23 +37,23 @@ def temporary_home() -> Iterator[Path]:
 
 
 @contextmanager
-def open_app() -> Iterator[Visit]:
+def open_app(checkout: Path = ROOT) -> Iterator[Visit]:
     with sync_playwright() as playwright:
-        visit = Visit(launch_chromium(playwright))
+        visit = Visit(launch_chromium(playwright), checkout)
         try:
             yield visit
         finally:
             visit.close()
 
 
-def command(*arguments: object) -> Any:
+def command(*arguments: object, checkout: Path = ROOT) -> Any:
     """Run the command line with --json, and return what it printed."""
-    return printed_by("core.cli", *arguments, "--json")
+    return printed_by("core.cli", *arguments, "--json", checkout=checkout)
 
 
-def printed_by(module: str, *arguments: object) -> Any:
+def printed_by(module: str, *arguments: object, checkout: Path = ROOT) -> Any:
     line = [sys.executable, "-m", module, *map(str, arguments)]
-    return json.loads(subprocess.run(line, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+    return json.loads(subprocess.run(line, cwd=checkout, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def seconds(*steps: Callable[[], object]) -> float:

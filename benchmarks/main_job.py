@@ -2,11 +2,11 @@
 
 import time
 
-from benchmarks.browser import Visit
 from benchmarks.harness import command, data, heading, open_app, row, seconds, temporary_home
+from core.networks import readiness
 from core.networks.published import NETWORKS
 from core.progress import quietly
-from core.recognition import readiness
+from tests.support.browser import Visit
 
 
 def on_the_page(visit: Visit) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from benchmarks.harness import PeakMemory, command, heading, printed_by, row, temporary_home, with_margin
 from core.datasets import builtin
 from core.models import library
+from core.networks import readiness
 from core.networks.published import NETWORKS
 from core.progress import quietly
-from core.recognition import readiness
 from core.reports.results import Score
 from core.training.recipes import CLASSIC, RECIPES
 

@@ -8,19 +8,20 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from benchmarks.halves import in_tuning_half
 from benchmarks.harness import command, data, heading, row, temporary_home
-from core import photos
-from core.files import File
+from core.embeddings.embedding import embed_image
+from core.media import photos
+from core.media.files import File
+from core.media.photos import Box
+from core.media.selection import photos_at
 from core.models import library
 from core.models.model import Model
 from core.models.ready_made import ready_made
 from core.networks.published import SIDE
-from core.photos import Box
 from core.recognition import explain
 from core.recognition.answer import Answer, Guess
-from core.recognition.batch import Batch, photos_at
-from core.recognition.features import describe
+from core.recognition.identification import Identification
+from tests.support.halves import in_tuning_half
 
 Answers = dict[Path, Answer]
 PATCH = 16
@@ -28,7 +29,9 @@ PATCH = 16
 
 def identify(model: Model, folder: str, find: bool) -> Answers:
     entries = photos_at(data() / folder)
-    return dict(zip((Path(entry.file.location) for entry in entries), Batch(model, entries, find).run(), strict=True))
+    return dict(
+        zip((Path(entry.file.location) for entry in entries), Identification(model, entries, find).run(), strict=True)
+    )
 
 
 def share(what: str, outcomes: Iterable[tuple[Path, bool]]) -> None:
@@ -87,11 +90,11 @@ def heat_maps(name: str, model: Model, files: list[Path]) -> None:
         image, started = photos.decode(File.at(file)).image, time.monotonic()
         heat = explain.heat_map(model, image)
         slowest = max(slowest, time.monotonic() - started)
-        pixels, answer = photos.squash(image, SIDE), int(model.head.logits(describe(image, model.extractors)).argmax())
+        pixels, answer = photos.squash(image, SIDE), int(model.logits(embed_image(image, model.extractors)).argmax())
         scattered = np.kron(random.random((SIDE // PATCH,) * 2), np.ones((PATCH, PATCH)))
         masks = (rank.ravel().argsort().argsort().reshape(SIDE, SIDE) >= 0.8 * SIDE**2 for rank in (heat, scattered))
-        hidden = (describe(Image.fromarray(explain.hide(pixels, mask)), model.extractors) for mask in masks)
-        hottest, any_fifth = (explain.margin(model.head.logits(features), answer) for features in hidden)
+        hidden = (embed_image(Image.fromarray(explain.hide(pixels, mask)), model.extractors) for mask in masks)
+        hottest, any_fifth = (explain.margin(model.logits(embedding), answer) for embedding in hidden)
         outcomes.append((file, hottest < any_fifth))
     share(f"{name}: heat map beats a random fifth (slowest {slowest:.1f} s)", outcomes)
 

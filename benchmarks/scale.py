@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from benchmarks.browser import Visit
 from benchmarks.harness import PeakMemory, command, heading, open_app, row, seconds, temporary_home
 from core.datasets import edits
 from core.datasets.copies import find_copies
-from core.datasets.listing import list_files
-from core.datasets.survey import Facts, survey
+from core.datasets.survey import Survey, survey
+from core.media.listing import list_files
+from tests.support.browser import Visit
 
 SIZES, CLASSES = (4_000, 40_000), 90
 COPY_EVERY = 50
@@ -77,8 +77,8 @@ def measure(visit: Visit, root: Path) -> dict[str, float]:
     found["Undoing an edit, until the page shows it (s)"] = click(
         "Undo", lambda: page.wait_for_function(gone, polling=20)
     )
-    facts = [one for one in survey(list_files(root).photos) if isinstance(one, Facts)]
-    found["Near-copy search alone (s)"] = seconds(lambda: find_copies(facts))
+    surveys = [one for one in survey(list_files(root).photos) if isinstance(one, Survey)]
+    found["Near-copy search alone (s)"] = seconds(lambda: find_copies(surveys))
     return found
 
 

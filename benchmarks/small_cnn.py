@@ -5,20 +5,20 @@ import sys
 import time
 from collections.abc import Iterable
 
-from benchmarks.browser import ROOT
 from benchmarks.harness import data, temporary_home
 from core.datasets.layouts import TEST
-from core.files import File
+from core.media.files import File
 from core.models import library
 from core.models.card import best_epoch
 from core.models.model import Model
-from core.recognition.answer import answer_whole
+from core.recognition.answer import answer_photo
+from tests.support.browser import ROOT
 
 IMAGENET_DOGS = range(151, 269)
 
 
 def dogs_named(model: Model, files: Iterable[File]) -> str:
-    guesses = [guess for file in files if (guess := answer_whole(model, file).guess)]
+    guesses = [guess for file in files if (guess := answer_photo(model, file).guess)]
     right = sum(guess.predicted == "dog" and guess.verdict != "unfamiliar" for guess in guesses)
     return f"{right} of {len(guesses)} ({sum(guess.verdict == 'unfamiliar' for guess in guesses)} unfamiliar)"
 

@@ -7,18 +7,20 @@ from pathlib import Path
 
 import keras
 import numpy as np
+import pillow_heif
 from PIL import Image
 
 from benchmarks.harness import data, heading, row, seconds, temporary_home
-from core import photos, workspace
-from core.datasets.listing import list_files
+from core.background.threads import in_order
 from core.datasets.survey import survey
-from core.files import File
+from core.embeddings.example import Example
+from core.media import photos
+from core.media.files import File
+from core.media.listing import list_files
 from core.networks import convert
 from core.networks.published import DINOV2_BASE, DINOV2_SMALL, SIDE, SIGLIP, SIGLIP_LARGE
 from core.networks.runtime import converted_file, runner
-from core.parallel import in_order
-from core.recognition.features import example_pixels
+from core.storage import workspace
 
 # Blocks, tokens and width.
 TRANSFORMERS = {
@@ -55,7 +57,7 @@ def decoding(photo: Path, copies: int = 12) -> tuple[float, float]:
     for number in range(copies):
         shutil.copy(photo, workspace.home("photos") / f"{number}{photo.suffix}")
     entries, file = list_files(workspace.home("photos")).photos, File.at(photo)
-    return seconds(partial(survey, entries)) / copies, each(partial(example_pixels, "", file, file.digest(), None))
+    return seconds(partial(survey, entries)) / copies, each(Example(file, file.digest()).pixels)
 
 
 def main() -> None:
@@ -67,6 +69,7 @@ def main() -> None:
         taken = each(partial(runner(converted_file(network)), pixels))
         rate = blocks * 2 * tokens * (12 * width**2 + 2 * tokens * width) / taken
         row(network.title, f"{1000 * taken:.0f} ms", f"{rate / 1e9:,.0f} G", f"{rate / limit:.0%}")
+    pillow_heif.register_heif_opener()  # to write one
     scene = photos.decode(File.at(min((data() / "military/dataset").glob("*.jpg"))), 2000).image
     large = scene.resize(TWELVE_MEGAPIXELS, Image.Resampling.BICUBIC)
     heading("12 megapixels", "The dataset check", "Reading it for training")

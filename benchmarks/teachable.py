@@ -12,23 +12,24 @@ import keras
 import numpy as np
 import pandas as pd
 
-from core import photos
+from core.background.threads import in_order
 from core.datasets import builtin
 from core.datasets.dataset import open_dataset
 from core.datasets.layouts import TEST, TRAIN
-from core.networks.published import EFFICIENTNET, SIDE
-from core.parallel import in_order
+from core.embeddings.example import Example, examples_in
+from core.networks import runtime
+from core.networks.outputs import Output
+from core.networks.published import EFFICIENTNET
 from core.progress import quietly
-from core.recognition.features import example_image, look
 
 UNITS, EPOCHS, BATCH, LEARNING_RATE = 100, 50, 16, 0.001
 
 
 def read(examples: pd.DataFrame, classes: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    def features(example: tuple) -> np.ndarray:
-        return np.asarray(look(photos.squash(example_image(*example), SIDE), EFFICIENTNET)[1].mean(axis=(0, 1)))
+    def features(example: Example) -> np.ndarray:
+        return np.asarray(runtime.run(EFFICIENTNET, example.pixels())[Output.GRID].mean(axis=(0, 1)))
 
-    vectors = in_order(features, examples[["source", "digest", "box"]].itertuples(index=False))
+    vectors = in_order(features, examples_in(examples))
     return np.stack(list(vectors)), pd.Index(classes).get_indexer(examples["label"])
 
 

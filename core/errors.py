@@ -11,6 +11,14 @@ class UserError(Exception):
     """Something the user can put right. The message is plain text that names the cause and the next step."""
 
 
+class Question(UserError):
+    """The user must choose. `option` names the argument, on the command line or in the API, that takes the answer."""
+
+    def __init__(self, message: str, option: str, choices: list[str]) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, choices
+
+
 class JobFailure(UserError):
     """A job broke down through no mistake of the user's. Its message is for them all the same."""
 

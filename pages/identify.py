@@ -2,17 +2,19 @@
 
 import streamlit as st
 
-from core.recognition import corrections
+from core.curation import corrections
+from core.recognition.identification import Identification
 from core.reports import answers
-from pages.widgets import current_batch, notices, photo_inputs
-from pages.widgets.answer_fixes import correction_form, save_button, saving_progress
-from pages.widgets.answer_table import answer_table, filtered, totals_row, truth_box
-from pages.widgets.camera import live_view
-from pages.widgets.downloads import answer_downloads
-from pages.widgets.first_visit import first_visit
-from pages.widgets.model_picker import find_switch, model_picker
-from pages.widgets.notices import plain
-from pages.widgets.photo_detail import photo_detail
+from pages.parts.identify import current_photos, photo_inputs
+from pages.parts.identify.answer_downloads import answer_downloads
+from pages.parts.identify.answer_fixes import correction_form, save_button, saving_progress
+from pages.parts.identify.answer_table import answer_table, filtered, totals_row, truth_box
+from pages.parts.identify.first_visit import first_visit
+from pages.parts.identify.live_view import live_view
+from pages.parts.identify.photo_detail import photo_detail
+from pages.parts.shared import work
+from pages.parts.shared.model_picker import find_switch, model_picker
+from pages.parts.shared.notices import plain
 
 photo_inputs.resume()
 st.title("Identify")
@@ -29,22 +31,27 @@ if toast := st.session_state.pop("toast", None):
 if way == photo_inputs.LIVE:
     live_view(model)
     st.stop()
-if not (running := current_batch.running(model, find)):
+if not (running := current_photos.running(model, find)):
     first_visit(model)
     st.stop()
-batch, task = running
+task = running
+identification: Identification = task.key
 was_busy = not task.ended(within=0.3)
 
 
-@st.fragment(run_every=notices.REFRESH if was_busy else None)
+@st.fragment(run_every=work.REFRESH if was_busy else None)
 def results() -> None:
     if was_busy and task.ended():
         st.rerun()
-    begun = any(batch.answers)  # until then, as during a first download, there is nothing to check, filter or save
+    begun = any(
+        identification.answers
+    )  # until then, as during a first download, there is nothing to check, filter or save
     table, close_up = st.columns([5, 3], gap="medium")
     with table:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            report = answers.report(batch, truth_box(batch) if begun else None, corrections.corrections())
+            report = answers.report(
+                identification, truth_box(identification) if begun else None, corrections.corrections()
+            )
             if report.totals:
                 totals_row(report.totals)
         messages = st.container()
@@ -52,28 +59,25 @@ def results() -> None:
             if begun:
                 rows, view = filtered(report)
                 st.space("stretch")
-                answer_downloads(batch, report)
-                save_button(batch, disabled=was_busy)
+                answer_downloads(identification, report)
+                save_button(identification, disabled=was_busy)
             if st.button("Clear", icon=":material/close:", key="clear"):
                 photo_inputs.clear()
                 st.rerun()
         with messages:
             if was_busy:
-                notices.progress(*task.progress)
-            elif task.error:
-                notices.error(task.error)
-                if st.button("Retry", icon=":material/refresh:"):
-                    current_batch.forget()
-                    st.rerun()
+                work.progress(*task.progress)
+            else:
+                work.succeeded(task)
             if report.totals and report.totals.remark:
                 st.caption(plain(report.totals.remark))
             saving_progress()
-        selected = answer_table(batch, rows, view) if begun and len(report.table) else []
-    if selected and (answer := batch.answers[selected[0]]):
+        selected = answer_table(identification, rows, view) if begun and len(report.table) else []
+    if selected and (answer := identification.answers[selected[0]]):
         with close_up.container(border=True):
-            aircraft = photo_detail(model, batch.entries[selected[0]].file, answer)
+            aircraft = photo_detail(model, identification.entries[selected[0]].file, answer)
             if answer.guess:
-                correction_form(batch, selected, aircraft if len(selected) == 1 else 0)
+                correction_form(identification, selected, aircraft if len(selected) == 1 else 0)
 
 
 results()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.lessons import (
+from pages.parts.learn import (
     activations,
     convolution,
     head,
@@ -14,8 +14,8 @@ from pages.lessons import (
     stride,
     x_or_o,
 )
-from pages.lessons.lesson import set_values
-from pages.lessons.photo_choice import photo_choice
+from pages.parts.learn.lesson import set_values
+from pages.parts.learn.photo_choice import photo_choice
 
 LESSONS = {
     "Pixels": ("A photo is numbers", numbers.draw),

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from core.models import library
-from pages.widgets import model_actions, parts
-from pages.widgets.disk_space import disk_space
-from pages.widgets.model_comparison import model_comparison
-from pages.widgets.model_import import model_import
-from pages.widgets.model_list import model_list
+from pages.parts.models import actions
+from pages.parts.models.comparison import model_comparison
+from pages.parts.models.disk_space import disk_space
+from pages.parts.models.importing import model_import
+from pages.parts.models.model_list import model_list
+from pages.parts.shared import report_parts
 
-st.html(parts.STYLE)
+st.html(report_parts.STYLE)
 st.title("Models")
 cards = library.cards()
 saved, comparing, importing, space = st.tabs(["Your models", "Compare", "Import", "Disk space"], on_change="rerun")
@@ -30,4 +31,4 @@ elif comparing.open:
 else:
     with saved:
         model_list(cards)
-    model_actions.open_dialog({card.id: card for card in cards})
+    actions.open_dialog({card.id: card for card in cards})

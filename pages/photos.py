@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core import jobs
-from core.datasets import builtin, edits, opening, own
-from pages.widgets import current_dataset, notices
-from pages.widgets.dataset_adding import add_photos
-from pages.widgets.dataset_chooser import dataset_chooser
-from pages.widgets.dataset_health import findings, health_check
-from pages.widgets.dataset_map import similarity_map
-from pages.widgets.dataset_overview import classes_and_gallery, split_row
-from pages.widgets.dataset_pile import sort_pile
-from pages.widgets.dataset_skipped import skipped_files
-from pages.widgets.notices import plain
+from core.background import jobs
+from core.datasets import builtin, edits, managed, opening
+from pages.parts.photos.adding import add_photos
+from pages.parts.photos.chooser import dataset_chooser
+from pages.parts.photos.health import findings, health_check
+from pages.parts.photos.overview import classes_and_gallery, split_row
+from pages.parts.photos.pile import sort_pile
+from pages.parts.photos.similarity_map import similarity_map
+from pages.parts.photos.skipped import skipped_files
+from pages.parts.shared import current_dataset, notices
+from pages.parts.shared.notices import plain
 
 chosen = current_dataset.chosen()
 if not chosen:
@@ -31,7 +31,7 @@ with above_chooser:
 
 with heading:
     st.title(plain(dataset.name))
-    if own.is_own(dataset.root):
+    if managed.is_managed(dataset.root):
         with st.popover("Delete", icon=":material/delete:"):
             st.markdown("This deletes the app's copy of these photos, for good. Models that learned from them stay.")
             st.button("Delete these photos", type="primary", on_click=current_dataset.delete, args=(dataset.root,))
@@ -83,4 +83,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
             current_dataset.edit(edits.undo, dataset.root)
 sections[str(section)][2](dataset)
 if changes and not dataset.untrainable:
-    jobs.warm_up("train")  # whoever fixes labels will want to train again
+    jobs.warm_up(jobs.Kind.TRAIN)  # whoever fixes labels will want to train again

@@ -2,21 +2,22 @@
 
 import streamlit as st
 
-from core.models import export, library
+from core.exchange import export
+from core.models import library
 from core.reports import results_file
 from core.reports.advice import advice
-from core.reports.facts import facts
+from core.reports.description import particulars
 from core.reports.results import results
-from pages.widgets import parts, pictures
-from pages.widgets.curves import curves
-from pages.widgets.downloads import download
-from pages.widgets.mix_ups import mix_ups
-from pages.widgets.notices import plain
-from pages.widgets.trips_panel import trips_panel
+from pages.parts.results.mix_ups import mix_ups
+from pages.parts.results.robustness_panel import robustness_panel
+from pages.parts.shared import pictures, report_parts
+from pages.parts.shared.curves import curves
+from pages.parts.shared.downloads import download
+from pages.parts.shared.notices import plain
 
 SCROLL_FROM = 16  # classes
 
-st.html(parts.STYLE)
+st.html(report_parts.STYLE)
 cards = {card.id: card for card in library.cards()}
 if not cards:
     st.title("Results")
@@ -62,9 +63,9 @@ found = results(card)
 with st.container(gap="xsmall"):
     st.header(run.score_sentence)
     st.markdown(found.score.margin_sentence, help="A 95% confidence interval, by Wilson's method.")
-    st.caption("  \n".join(map(plain, [" · ".join(facts(card)), *run.notes])))
+    st.caption("  \n".join(map(plain, [" · ".join(particulars(card)), *run.notes])))
 
-scores, trips, learning = st.tabs(["Scores and mistakes", "What trips it up", "How it learned"], on_change="rerun")
+scores, conditions, learning = st.tabs(["Scores and mistakes", "What trips it up", "How it learned"], on_change="rerun")
 if scores.open:
     with scores:
         left, right = st.columns([6, 5])
@@ -77,7 +78,7 @@ if scores.open:
                 caption="Each bar is how often it was right. The mark is what it claimed.",
                 height="content",
             ):
-                parts.show("bands", found)
+                report_parts.show("bands", found)
         scrolls = len(found.by_class) >= SCROLL_FROM
         order = "Weakest first; scroll for the rest" if scrolls else "Weakest first"
         caption = f"{order}. With every class counting the same: {found.balanced_accuracy:.1%}."
@@ -85,17 +86,17 @@ if scores.open:
             right.card("How often it is right, by class", caption=caption),
             st.container(height=415 if scrolls else "content", border=False),
         ):
-            parts.show("classes", found)
+            report_parts.show("classes", found)
         mix_ups(found)
         if len(mistakes := found.mistakes):
             with st.card("Its most confident mistakes", caption="Some may be photos in the wrong folder."):
                 place = st.container()
                 page = pictures.one_page(mistakes, f"mistakes-{card.id}", 8)
                 with place:
-                    parts.photos(page, found.captions(page))
-if trips.open:
-    with trips:
-        trips_panel(card)
+                    report_parts.photos(page, found.captions(page))
+if conditions.open:
+    with conditions:
+        robustness_panel(card)
 if learning.open:
     with learning:
         curves(run.history, len(run.history), key=card.id)

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core import jobs, words
+from core import words
+from core.background import jobs
 from core.errors import UserError
+from core.models.settings import MAX_BATCH, MAX_EPOCHS, MAX_SEED
 from core.training.estimate import estimate
 from core.training.recipes import RECIPES
-from core.training.settings import MAX_BATCH, MAX_EPOCHS, MAX_SEED
 from core.training.start import start_training
-from pages.widgets import current_dataset, notices
-from pages.widgets.notices import plain
-from pages.widgets.run_panel import run_panel
+from pages.parts.shared import current_dataset, notices
+from pages.parts.shared.notices import plain
+from pages.parts.train.run_panel import run_panel
 
 st.title("Train a model")
-job = jobs.latest("train")
+job = jobs.latest(jobs.Kind.TRAIN)
 if not current_dataset.chosen() and not job:
     st.markdown("A model learns from photos, so choose some first.")
     with st.container(horizontal=True):
@@ -74,7 +75,7 @@ with action:
         st.caption(f"{cost}, with your settings.")
     busy = job is not None and job.is_running()
     if not busy:
-        jobs.warm_up("train")
+        jobs.warm_up(jobs.Kind.TRAIN)
     try:
         dataset.check_trainable()
         disabled = busy or not cost.batch_that_fits

@@ -25,7 +25,7 @@ from core.networks.published import (
     SIGLIP_LARGE,
     Network,
 )
-from tests.pictures import reference_picture
+from tests.support.pictures import reference_picture
 
 
 def tensor(pixels: np.ndarray, mean: tuple[float, ...], std: tuple[float, ...]) -> torch.Tensor:

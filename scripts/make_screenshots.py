@@ -2,8 +2,8 @@
 
 from PIL import Image
 
-from benchmarks.browser import ROOT, Visit
 from benchmarks.harness import open_app, temporary_home
+from tests.support.browser import ROOT, Visit
 
 
 def save(visit: Visit, name: str, height: int) -> None:

@@ -10,16 +10,16 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import Visit, chromium_program, launch_chromium
-from core import workspace
 from core.datasets.dataset import open_dataset
 from core.models import library
+from core.networks import readiness
 from core.networks.published import NETWORKS
 from core.progress import quietly
-from core.recognition import readiness
+from core.storage import workspace
 from core.training.recipes import RECIPES
 from core.training.start import start_training
-from tests.pictures import write_classes
+from tests.support.browser import Visit, chromium_program, launch_chromium
+from tests.support.pictures import write_classes
 
 REAL_CACHE = workspace.cache()
 
@@ -45,7 +45,7 @@ def empty_workspace(tmp_path_factory, monkeypatch):
                 workers.append(process)
     for worker in workers:
         with suppress(psutil.Error):
-            if "core.worker" in worker.cmdline():
+            if "core.background.worker" in worker.cmdline():
                 worker.kill()
 
 
@@ -67,7 +67,7 @@ def real_networks(empty_workspace, monkeypatch):
 
 @pytest.fixture(scope="session")
 def tiny_cache(tmp_path_factory):
-    from tests import tiny_networks
+    from tests.support import tiny_networks
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PLANESPOTTER_CACHE", str(tmp_path_factory.mktemp("tiny")))

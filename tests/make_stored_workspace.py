@@ -10,19 +10,23 @@ import sys
 import tempfile
 from pathlib import Path
 
-from core import workspace
-from core.datasets import edits, own, record
+from core.curation import corrections
+from core.datasets import edits, managed, record
 from core.datasets.dataset import open_dataset
 from core.datasets.split import Plan
-from core.files import File
-from core.models import export, library
+from core.exchange import export
+from core.media.files import File
+from core.media.selection import photos_at
+from core.models import library
+from core.models.choice import Choice
 from core.progress import quietly
-from core.recognition import corrections, folder
-from core.recognition.batch import Batch, photos_at
+from core.recognition import last_folder
+from core.recognition.identification import Identification
+from core.storage import workspace
 from core.training.recipes import STANDARD
 from core.training.start import start_training
-from tests import stored, tiny_networks
-from tests.pictures import encoded, scene, write_classes
+from tests.support import stored, tiny_networks
+from tests.support.pictures import encoded, scene, write_classes
 
 COLOURS = {"red": (200, 40, 40), "green": (40, 180, 60), "blue": (50, 60, 210)}
 
@@ -32,7 +36,7 @@ def new_photos(colour, seeds):
 
 
 def made_in_the_app():
-    root = own.blank("My classes")
+    root = managed.blank("My classes")
     for number, (name, colour) in enumerate(COLOURS.items()):
         edits.new_class(root, name)
         edits.add(root, [(file, None) for file in new_photos(colour, range(100 * number, 100 * number + 6))], name)
@@ -57,11 +61,11 @@ def edited_folder(root):
 
 
 def correct(model, asked):
-    batch = Batch(model, photos_at(asked), find=False)
-    folder.run(batch, folder.Visit(str(asked), model.card.id, False, []))[1].result()
-    corrections.correct(batch, [0], "crimson", teach=True)
-    corrections.correct(batch, [1], "red", teach=False)
-    edits.add(own.corrections(), [(new_photos(COLOURS["red"], [70])[0], None)], "F16", for_training=True)
+    (identification := Identification(model, photos_at(asked), find=False)).run()
+    last_folder.remember(str(asked), Choice.of(model, find=False))
+    corrections.correct(identification, corrections.Correction([0], "crimson", teach=True))
+    corrections.correct(identification, corrections.Correction([1], "red"))
+    edits.add(managed.corrections(), [(new_photos(COLOURS["red"], [70])[0], None)], "F16", for_training=True)
 
 
 def main(release):
@@ -70,7 +74,7 @@ def main(release):
         os.environ.update(PLANESPOTTER_HOME=str(top / "home"), PLANESPOTTER_CACHE=f"{scratch}/cache")
         tiny_networks.install()
         dropped = [File(f"trip/{n}/{f.name}", f.content) for n, c in COLOURS.items() for f in new_photos(c, [c[2]])]
-        roots = [made_in_the_app(), own.keep_dropped(dropped), edited_folder(top / "colours")]
+        roots = [made_in_the_app(), managed.keep_dropped(dropped), edited_folder(top / "colours")]
         for root in roots:
             record.remember(root)
         model = library.load(start_training(open_dataset(roots[-1]), STANDARD.settings(epochs=3)).wait(quietly))
@@ -79,7 +83,7 @@ def main(release):
         for step in range(8):  # from red to green, so that some answers are close calls
             scene(900 + step, (200 - 23 * step, 40 + 20 * step, 50)).save(top / "asked" / f"{step}.jpg")
         correct(model, top / "asked")
-        said = stored.what_it_says(top, [*roots, own.corrections()])
+        said = stored.what_it_says(top, [*roots, managed.corrections()])
         (top / "said.json").write_text(json.dumps(said, indent=1), "utf-8")
         for made_again in ("read", "jobs/export"):
             shutil.rmtree(workspace.home(made_again))

@@ -6,16 +6,15 @@ from xml.etree import ElementTree
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.browser import ROOT
-from core import jobs
+from core.background import jobs
 from core.datasets import builtin, edits, record
 from core.datasets.dataset import open_dataset
 from core.models import library
-from tests.pictures import encoded, scene, shot, write_classes
+from tests.support.browser import POINTS, ROOT
+from tests.support.pictures import encoded, scene, shot, write_classes
 
 expect.set_options(timeout=60_000)
 ODD = "a_*b*_[c](d) <b> :smile: $x$ www.a.org"
-POINTS = "(document.querySelector('.live-chart')?.data?.[1]?.x.length ?? 0)"
 COUNT_BLINKS = """() => {
   const chart = document.querySelector('.live-chart');
   window.blinks = 0;
@@ -55,7 +54,7 @@ def test_the_whole_job_on_the_practice_set(real_networks, browser):
     visit.press("Train")
     page.wait_for_function(f"{POINTS} > 1")
     seen = page.evaluate(POINTS)
-    assert jobs.latest("train").is_running()
+    assert jobs.latest(jobs.Kind.TRAIN).is_running()
     page.reload()
     page.wait_for_function(f"{POINTS} >= {seen - 1}")
     page.evaluate(COUNT_BLINKS)
@@ -92,7 +91,7 @@ def test_the_whole_job_on_the_practice_set(real_networks, browser):
 def test_a_chart_whose_first_data_is_overtaken_still_draws(browser):
     page = browser().page
     page.goto("/_stcore/health")
-    page.evaluate(OVERTAKEN, (ROOT / "pages/widgets/live_chart.js").read_text(encoding="utf-8"))
+    page.evaluate(OVERTAKEN, (ROOT / "pages/parts/shared/live_chart.js").read_text(encoding="utf-8"))
     page.wait_for_function(f"{POINTS} == 3", timeout=20_000)
 
 

@@ -10,15 +10,18 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from core import cli, photos, workspace
+from core import cli
 from core.errors import UserError
-from core.models import importing, library
+from core.exchange import importing
+from core.media import photos
+from core.models import library
 from core.models.head import softmax
 from core.networks.published import SIDE
 from core.progress import quietly
 from core.recognition.answer import guess_image
-from tests.pictures import scene, write_classes
-from tests.tiny_efficientnet import shrink_efficientnet
+from core.storage import documents
+from tests.support.pictures import scene, write_classes
+from tests.support.tiny_efficientnet import shrink_efficientnet
 
 IMAGES = [scene(seed, colour) for seed, colour in enumerate([(200, 40, 40), (40, 180, 60), (90, 90, 220)] * 2)]
 PIXELS = np.float32([photos.squash(image, SIDE) for image in IMAGES])
@@ -64,10 +67,10 @@ def classic(monkeypatch):
 def bring(tmp_path, monkeypatch):
     """Imports in this process, where the network is a tiny one."""
     shrink_efficientnet(monkeypatch)
-    workspace.write_json(indices := tmp_path / "class_indices.json", INDICES)
+    documents.write(indices := tmp_path / "class_indices.json", INDICES)
 
     def run(file, classes=indices):
-        request = {"file": str(file), "called": file.name, "classes": str(classes), "name": ""}
+        request = importing.Request(file, file.name, classes)
         reporter = SimpleNamespace(progress=quietly, job=SimpleNamespace(folder=tmp_path))
         return library.load(importing.import_job(request, reporter))
 
@@ -77,7 +80,7 @@ def bring(tmp_path, monkeypatch):
 def test_the_real_network_answers_as_plain_keras_does(classic, tmp_path):
     model = classic()
     model.save(file := tmp_path / "my model.h5")
-    workspace.write_json(indices := tmp_path / "class_indices.json", INDICES)
+    documents.write(indices := tmp_path / "class_indices.json", INDICES)
     assert cli.main(["import", str(file), "--classes", str(indices)]) == 0
     imported, expected = library.load(library.find("my model").id), np.array(model(PIXELS))
     from core.networks import convert
@@ -133,7 +136,7 @@ def test_other_models_are_refused_with_the_reason(bring, classic, tmp_path, chan
 def test_class_names_are_asked_for(bring, classic, tmp_path):
     classic().save(file := tmp_path / "model.keras")
     with pytest.raises(UserError, match="holds no class names"):
-        bring(file, classes="")
+        bring(file, classes=None)
 
 
 def test_layers_are_never_deserialised(bring, tmp_path, monkeypatch):

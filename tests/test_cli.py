@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import start
-from benchmarks.browser import ROOT
 from core.cli import main
-from tests.pictures import scene
+from tests.support.browser import ROOT
+from tests.support.pictures import scene, write_classes
 
 
 @pytest.fixture
@@ -28,6 +28,33 @@ def test_inspect(output, colours):
     assert all(Path(example["file"]).parent == colours.resolve() / example["label"] for example in found["examples"])
     assert [example["split"] for example in found["examples"]].count("test") == 12
     assert "60 photos in 3 classes" in output("inspect", "--dataset", colours)
+
+
+def test_inspect_takes_a_plain_path_and_gives_each_reason_once(output, tmp_path):
+    write_classes(tmp_path, {"a": 3, "b": 3})
+    for number in range(20):
+        (tmp_path / f"a/empty{number:02}.jpg").touch()
+    (tmp_path / "b/page.jpg").write_text("<html>")
+    printed = output("inspect", tmp_path)
+    assert printed == output("inspect", "--dataset", tmp_path)
+    assert printed.count("The file is empty") == 1
+    assert all(part in printed for part in ("20 files: The file", "a/empty00.jpg", "and 12 more", "b/page.jpg"))
+
+
+def test_class_folders_given_one_by_one_are_scored_and_told_apart(output, model, tmp_path):
+    for place, first_seed in (("monday", 500), ("tuesday", 600)):
+        for file in list(write_classes(tmp_path / place, {"red": 1, "green": 1}, first_seed).glob("*/*")):
+            file.rename(file.with_name("1.jpg"))
+
+    def identified(*paths):
+        command = ["identify", *(tmp_path / path for path in paths), "--model", "colours"]
+        names = [row["Image Name"] for row in csv.DictReader(io.StringIO(output(*command, "--csv")))]
+        return names, json.loads(output(*command, "--json")).get("correct")
+
+    assert identified("monday/red", "monday/green") == (["red/1.jpg", "green/1.jpg"], 2)
+    assert identified("monday/red/1.jpg", "monday/green/1.jpg") == (["red/1.jpg", "green/1.jpg"], 2)
+    assert identified("monday/red", "tuesday/red") == (["monday/red/1.jpg", "tuesday/red/1.jpg"], 2)
+    assert identified("monday/red") == (["1.jpg"], None)
 
 
 def test_train_writes_a_model_that_plain_keras_loads(output, tiny_networks, colours, tmp_path):

@@ -8,10 +8,10 @@ import h5py
 import psutil
 import pytest
 
-from benchmarks.browser import ROOT
 from core.errors import UserError
-from core.models.importing import import_model
+from core.exchange.importing import import_model
 from core.progress import quietly
+from tests.support.browser import ROOT
 
 CASES = {"photo": 1000, "zip": 1000, "table": 1000, "model": 200}
 MAX_BYTES = 1.5e9
@@ -24,7 +24,7 @@ def test_damaged_files_give_a_result_or_a_clear_error(reader, tmp_path):
     (folder := tmp_path / "files").mkdir()
     log, written, case_began, excess = tmp_path / "log.txt", 0, 0, ""
     with log.open("wb") as output:
-        command = [sys.executable, "-m", "tests.damage", reader, str(CASES[reader]), folder]
+        command = [sys.executable, "-m", "tests.support.damage", reader, str(CASES[reader]), folder]
         process = psutil.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.STDOUT)
     while process.poll() is None:
         with suppress(psutil.Error):

@@ -4,13 +4,14 @@ import shutil
 import pytest
 from PIL import Image, ImageFilter
 
-from core import workspace
-from core.datasets import closer_look, edits, health, own, pile
+from core.curation import audit, health, pile
+from core.datasets import edits, managed
 from core.datasets.dataset import open_dataset
 from core.errors import UserError
-from core.files import File
+from core.media.files import File
 from core.progress import quietly
-from tests.pictures import encoded, reference_picture, scene, write_classes
+from core.storage import documents, workspace
+from tests.support.pictures import encoded, reference_picture, scene, write_classes
 
 
 @pytest.fixture
@@ -52,8 +53,8 @@ def test_edits_as_format_1_stored_them_still_apply(root):
     usual = {"summary": "", "ids": [], "names": [], "label": "", "suggested": False, "for_training": False}
     stored = [{"kind": "label", "ids": [digest], "label": "b"}, {"kind": "rename", "names": ["b"], "label": "Bee"}]
     folder = workspace.home("datasets", hashlib.sha256(ascii(str(root)).encode()).hexdigest()[:16])
-    workspace.write_json(folder / "edits.json", [usual | edit for edit in stored])
-    workspace.write_json(folder / "split-0.080-0.200-0.json", {digest: "validation"})
+    documents.write(folder / "edits.json", [usual | edit for edit in stored])
+    documents.write(folder / "split-0.080-0.200-0.json", {digest: "validation"})
     assert (state(root)[digest], state(root, "split")[digest]) == ("Bee", "validation")
 
 
@@ -79,7 +80,7 @@ def test_added_photos_move_no_others_and_a_known_one_is_only_relabelled(root):
 
 
 def test_classes_made_on_the_page():
-    root = own.blank("Mine")
+    root = managed.blank("Mine")
     edits.new_class(root, "  thumbs   up ")
     assert (edits.named_classes(edits.history(root)), open_dataset(root).classes) == (["thumbs up"], [])
     edits.add(root, [(File("1.jpg", encoded(scene(1))), (10, 10, 50, 40))], "thumbs up")
@@ -136,14 +137,14 @@ def test_a_closer_look_finds_wrong_labels_and_groups_a_pile(root, tiny_networks)
     for seed, colour in enumerate([(200, 40, 40), (50, 60, 210)] * 4):
         scene(900 + seed, colour).save(root / f"{colour[0]}-{seed}.jpg")
     dataset = open_dataset(root)
-    closer_look.start(dataset).wait(quietly)
-    scores = closer_look.scores(root)
-    assert not closer_look.is_outdated(dataset, scores)
+    audit.start(dataset).wait(quietly)
+    scores = audit.scores(root)
+    assert not audit.is_outdated(dataset, scores)
     assert scores[["x", "y"]].notna().all(axis=None)
     wrong = found(root, scores)["labels"].photos
     assert wrong[["file", "suggestion"]].to_numpy().tolist() == [[f"b/{swapped[0][2:]}", "a"]]
     names = dataset.unlabelled.set_index("id")["file"].str.split("-").str[0]
-    assert sorted(list(set(names[heap.ids])) for heap in pile.by_looks(dataset.unlabelled, scores, 2)) == [
+    assert sorted(list(set(names[heap.ids])) for heap in pile.by_likeness(dataset.unlabelled, scores, 2)) == [
         ["200"],
         ["50"],
     ]

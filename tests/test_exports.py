@@ -9,9 +9,11 @@ import pytest
 from PIL import Image
 from safetensors.numpy import load_file
 
-from benchmarks.exports import run_script, whole_photo_guesses
-from core import cli, photos, workspace
-from core.models import export, library, usage
+from core import cli
+from core.embeddings.embedding import embed_image
+from core.exchange import export, usage
+from core.media import photos
+from core.models import library
 from core.models.card import Limits
 from core.models.head import Head
 from core.models.model import Memory, Model
@@ -19,10 +21,11 @@ from core.networks.own import TUNED_DINOV2
 from core.networks.published import SIDE
 from core.networks.weights import weights_file
 from core.progress import quietly
-from core.recognition.features import describe
+from core.storage import documents, workspace
 from core.training.recipes import RECIPES, THOROUGH
-from tests.pictures import scene, write_classes
-from tests.tiny_efficientnet import shrink_efficientnet
+from tests.support.exports import run_script, whole_photo_guesses
+from tests.support.pictures import scene, write_classes
+from tests.support.tiny_efficientnet import shrink_efficientnet
 
 OWN_NETWORKS = {"classic": "efficientnet", "small-cnn": "small_cnn"}
 CLASSES = ["Mirage Ⅲ é", "=1+1", 'it\'s "10"']
@@ -51,7 +54,7 @@ def tiny_model(recipe, like, scratch):
         card = replace(card, networks=card.networks[:-1], own_network=own.architecture, own_digest=own.digest)
         convert.prepare(own)
     table = library.examples(like.card.id)
-    vectors = np.stack([describe(photos.decode(file).image, extractors) for file in table["source"]])
+    vectors = np.stack([embed_image(photos.decode(file).image, extractors).features() for file in table["source"]])
     middles = np.stack([vectors[table["label"] == name].mean(0) for name in ("red", "green", "blue")])
     kernel = 8 * np.linalg.pinv(middles - vectors.mean(0), rcond=1e-3)
     layers = [(kernel, -vectors.mean(0) @ kernel), *[(np.eye(3), np.zeros(3))] * (not recipe.frozen)]
@@ -67,7 +70,7 @@ def test_each_formats_script_agrees_with_the_app(model, recipe, tmp_path, monkey
     sure = {path: guess for path, guess in guesses.items() if guess.verdict == "sure"}
     assert {guess.predicted for guess in sure.values()} == set(CLASSES)
     for suffix in usage.RUNTIMES:
-        request = {"model": made.card.id, "target": str(tmp_path / f"it's {{a}} model{suffix}")}
+        request = export.Request(made.card.id, tmp_path / f"it's {{a}} model{suffix}")
         *_, script = export.export_job(request, SimpleNamespace(progress=quietly))
         names, confidences = zip(*run_script(tmp_path / script, list(sure)), strict=True)
         assert list(names) == [guess.predicted for guess in sure.values()], suffix
@@ -79,7 +82,7 @@ def test_script_prepares_a_photo_as_the_app_does(tmp_path, monkeypatch):
     exif[0x0112] = 6  # on its side
     photo.putalpha(scene(2).convert("L"))
     photo.save(file := tmp_path / "photo.png", exif=exif)
-    workspace.write_json(names := tmp_path / "names.json", {"only": 0})
+    documents.write(names := tmp_path / "names.json", {"only": 0})
     monkeypatch.setitem(usage.RUNTIMES, ".none", usage.Runtime("", "", "None", "numpy.ones(1)"))
     monkeypatch.setattr("sys.argv", ["script", str(file)])
     exec(usage.script(tmp_path / "model.none", names), scope := {"__file__": str(tmp_path / "script.py")})

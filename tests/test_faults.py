@@ -13,20 +13,21 @@ from random import Random
 import psutil
 import pytest
 
-from benchmarks.browser import PATIENCE, ROOT
-from benchmarks.kills import kills, worker_of
-from core import jobs, workspace
+from core.background import jobs
 from core.datasets import record
 from core.datasets.dataset import open_dataset
+from core.embeddings import embedder
+from core.embeddings.example import examples_in
 from core.errors import DISK_FULL, explain
 from core.models import library
-from core.recognition import features
-from core.store import Store
+from core.storage import documents, workspace
+from core.training.points import history
 from core.training.recipes import QUICK, SMALL_CNN
-from core.training.start import history, resume, start_training
+from core.training.start import resume, start_training
 from tests.conftest import unavailable
-from tests.test_browser import POINTS
-from tests.test_training import ENDLESS, until_learning
+from tests.support.browser import PATIENCE, POINTS, ROOT
+from tests.support.kills import kills, worker_of
+from tests.support.runs import ENDLESS, until_learning
 
 STORED = Path(__file__).parent / "fixtures/workspace-1"
 
@@ -89,15 +90,15 @@ def test_retry_without_a_network_and_resume_when_memory_runs_out(tiny_cache, col
         visit.page.goto(first_tab.url)
         first_tab.close()
         visit.page.wait_for_function(f"{POINTS} > 1")
-        worker_of(starved := jobs.latest("train")).rlimit(psutil.RLIMIT_AS, (0, 0))
+        worker_of(starved := jobs.latest(jobs.Kind.TRAIN)).rlimit(psutil.RLIMIT_AS, (0, 0))
         visit.see("ran out of memory")
-        ids = open_dataset(colours).examples["id"].tolist()
-        assert len(ids) - len(features.unread(ids, QUICK.frozen[0])) >= history(starved.status())[-1].photos
+        examples = examples_in(open_dataset(colours).examples)
+        assert len(examples) - len(embedder.unread(examples, QUICK.frozen[0])) >= history(starved.status())[-1].photos
         visit.press("Resume")
         visit.see("Training colours")
-        assert jobs.latest("train") != starved and jobs.latest("train").request == starved.request
+        assert jobs.latest(jobs.Kind.TRAIN) != starved and jobs.latest(jobs.Kind.TRAIN).request() == starved.request()
 
-        (jobs.latest("train").folder / "request.json").write_bytes(b"{")  # breaks the panel as it refreshes
+        (jobs.latest(jobs.Kind.TRAIN).folder / "request.json").write_bytes(b"{")  # breaks the panel as it refreshes
         visit.see("Something went wrong")
         assert "Traceback" not in visit.page.inner_text("body")
         assert visit.page.get_by_test_id("stException").count() == 0
@@ -107,7 +108,7 @@ def test_retry_without_a_network_and_resume_when_memory_runs_out(tiny_cache, col
 def dead_job():
     """As a power cut leaves one: its last line spoiled, and its process number given to another program."""
     job = jobs.Job(workspace.home("jobs", "stages", workspace.new_id()))
-    workspace.write_json(job.folder / "request.json", "the same")
+    documents.write(job.folder / "request.json", "the same")
     (job.folder / "events.jsonl").write_bytes(b'{"point": {"planned": 3}}\n{"point": {"ep\0\0\0\n\0\0\n{"mess')
     (job.folder / "pid").write_text(str(os.getpid()), "ascii")
     os.utime(job.folder / "pid", (0, 0))
@@ -117,14 +118,14 @@ def dead_job():
 @pytest.mark.parametrize("command", [["another", "program"], []])
 def test_after_a_power_cut_a_job_has_failed(dead_job, monkeypatch, command):
     monkeypatch.setattr(psutil.Process, "cmdline", lambda _: command)
-    assert dead_job.status() == jobs.Status("failed", jobs.KILLED, points=[{"planned": 3}])
+    assert dead_job.status() == jobs.Status(jobs.State.FAILED, jobs.KILLED, points=[{"planned": 3}])
 
 
 def test_unfinished_work_passes_only_to_the_same_request_and_goes_when_done(dead_job, monkeypatch):
     monkeypatch.setattr(jobs, "_launch", lambda job: os.getpid())
     dead_job.unfinished.mkdir()
-    assert not jobs.start("stages", "another").unfinished.exists()
-    heir = jobs.start("stages", "the same")
+    assert not jobs.start(jobs.Kind.STAGES, "another").unfinished.exists()
+    heir = jobs.start(jobs.Kind.STAGES, "the same")
     assert heir.unfinished.exists()
     jobs.Reporter(heir).end("done")
     assert not list(workspace.home("jobs").rglob("unfinished"))
@@ -139,15 +140,6 @@ def test_what_a_killed_process_was_writing_is_swept_up_later():
     assert [folder.exists() for folder in (*old, *kept)] == [False, False, True, True]
 
 
-@pytest.mark.parametrize("start", [0, 4096])
-def test_a_damaged_cache_is_begun_again(start):
-    (store := Store("facts")).put({"a": b"1"})
-    store.file.write_bytes(store.file.read_bytes()[:start].ljust(store.file.stat().st_size, b"?"))
-    assert store.get(["a"]) == {}
-    store.put({"b": b"2"})
-    assert store.get(["a", "b"]) == {"b": b"2"}
-
-
 def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
     refusals, replace = [PermissionError()] * 2, Path.replace
 
@@ -158,8 +150,8 @@ def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(tmp_path, monk
 
     monkeypatch.setattr(workspace, "PAUSES", (0, 0))
     monkeypatch.setattr(Path, "replace", held)
-    workspace.write_json(tmp_path / "a.json", "é")
-    assert [workspace.read_json(file) for file in tmp_path.iterdir()] == ["é"]
+    documents.write(tmp_path / "a.json", "é")
+    assert [documents.read(file, str) for file in tmp_path.iterdir()] == ["é"]
 
 
 def test_a_full_disk_is_known_in_any_language():

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.halves import in_tuning_half
-from core.files import File
+from core.embeddings.detection import AIRPLANE, BIRD, DETECTION_SIDE, KITE, aircraft_among, detect_aircraft
+from core.media.files import File
+from core.media.photos import Photo, decode, with_margin
 from core.networks.published import DETR, DETR_SIZE
-from core.photos import Photo, decode, with_margin
-from core.recognition.finder import AIRPLANE, BIRD, FINDING_SIDE, KITE, aircraft_among, find_aircraft
-from tests.pictures import reference_picture
+from tests.support.halves import in_tuning_half
+from tests.support.pictures import reference_picture
 
 SIZE = (1000, 500)
 CAR = 3
@@ -81,7 +81,7 @@ def test_the_margin_widens_a_box_but_stays_in_the_photo():
 
 
 def test_the_finder_needs_no_tensorflow():
-    check = "import sys, core.recognition.finder; sys.exit('tensorflow' in sys.modules)"
+    check = "import sys, core.embeddings.detection; sys.exit('tensorflow' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True, cwd=Path(__file__).parents[1])
 
 
@@ -107,13 +107,13 @@ def test_detr_agrees_with_transformers(convert):
 
 def test_an_empty_sky_has_no_aircraft(convert):
     convert.prepare(DETR)
-    assert find_aircraft(Photo(Image.new("RGB", SIZE, "skyblue"), SIZE, "", None)) == []
+    assert detect_aircraft(Photo(Image.new("RGB", SIZE, "skyblue"), SIZE, "", None)) == []
 
 
 def test_boxes_are_at_full_resolution_when_the_photo_is_reduced(convert, data):
     convert.prepare(DETR)
     file = data / "military" / "dataset" / "000ec980b5b17156a55093b4bd6004ab.jpg"
     (row,) = csv.DictReader(file.with_suffix(".csv").read_text().splitlines())
-    photo = decode(File.at(file), FINDING_SIDE)
-    largest = find_aircraft(Photo(photo.image.reduce(2), photo.size, "", None))[0]
+    photo = decode(File.at(file), DETECTION_SIDE)
+    largest = detect_aircraft(Photo(photo.image.reduce(2), photo.size, "", None))[0]
     np.testing.assert_allclose(largest, [int(row[edge]) for edge in ("xmin", "ymin", "xmax", "ymax")], atol=20)

@@ -7,8 +7,8 @@ import pytest
 
 from core.datasets import edits, record, scan
 from core.datasets.dataset import open_dataset
-from core.files import File
-from tests.pictures import encoded, scene, write_classes
+from core.media.files import File
+from tests.support.pictures import encoded, scene, write_classes
 
 
 @pytest.fixture

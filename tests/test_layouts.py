@@ -10,7 +10,7 @@ from core.datasets import record
 from core.datasets.dataset import open_dataset
 from core.datasets.layouts import WhichColumn
 from core.errors import UserError
-from tests.pictures import scene, write_classes
+from tests.support.pictures import scene, write_classes
 
 BOXES = [("p0", "F16", (10, 20, 50, 60)), ("p0", "NA", (60, 10, 90, 40)), ("p1", "F16", (0, 0, 100, 80))]
 LABELS = [("p0.jpg", "F16"), ("p1.jpg", "NA"), ("p2.jpg", "007"), ("p3.jpg", "Étendard")]
@@ -249,4 +249,4 @@ def test_real_datasets_open_and_do_not_leak(data, name, classes, examples):
     table = open_dataset(data / name).examples
     assert (table["label"].nunique(), len(table)) == (classes, examples)
     sources = table["file"].str.extract(r"([0-9a-f]{32})(?:_\d+)?\.jpg")[0].fillna(table["digest"])
-    assert table.groupby(sources)["split"].nunique().max() == table.groupby("look")["split"].nunique().max() == 1
+    assert table.groupby(sources)["split"].nunique().max() == table.groupby("near_copy")["split"].nunique().max() == 1

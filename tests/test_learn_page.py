@@ -6,11 +6,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from core import jobs, workspace
+from core.background import jobs
 from core.datasets import record
 from core.models import library
+from core.storage import workspace
 from core.training.start import Order
-from tests.pictures import encoded
+from tests.support.pictures import encoded
 
 LESSONS = ("Pixels", "Convolution", "Stride", "Sharing", "Activations", "Pooling", "X or O", "The head", "Learning")
 expect.set_options(timeout=60_000)
@@ -113,8 +114,8 @@ def test_one_click_trains_a_small_cnn_and_names_stay_text(visit, colours, tmp_pa
     lesson(visit, 9)
     visit.press("Train a small CNN on your photos")
     expect(visit.page.get_by_role("img", name="Filters").locator("i")).to_have_count(32)
-    assert Order.from_json(jobs.latest("train").request).settings.recipe == "small-cnn"
-    jobs.latest("train").stop()
+    assert jobs.latest(jobs.Kind.TRAIN).request(Order).settings.recipe == "small-cnn"
+    jobs.latest(jobs.Kind.TRAIN).stop()
     visit.see("it had never seen")
     assert library.cards()[0].name == f"Small CNN of {odd}"
     visit.page.goto("/learn")

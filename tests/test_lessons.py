@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from keras import layers
 
-from core.lessons import descent, head, last_run, painting, pixels, sharing, sliding, textbook, x_or_o
+from core.lessons import descent, head, last_run, pixels, sharing, sliding, textbook, x_or_o
 from core.lessons.activations import ACTIVATIONS, relu, share_of_zeros
+from core.media import painting
 from core.models.card import Epoch
 from core.models.head import softmax
 

@@ -32,10 +32,10 @@ def test_whitening_evens_out_the_spread_within_classes():
     assert spread.max() < 2 * spread.min() + 0.5
 
 
-def test_the_telling_features_lead_only_while_photos_are_few():
+def test_the_leading_features_lead_only_while_photos_are_few():
     def lead(count):
         features, targets = np.random.default_rng(0).normal(size=(count, 400)), np.arange(count) % 3
-        scale = linear.Whitening.fit(features, targets, telling=200).scale
+        scale = linear.Whitening.fit(features, targets, slice(200)).scale
         return scale[200:].mean() / scale[:200].mean()
 
     assert lead(12) == pytest.approx(2, rel=0.1)
@@ -55,12 +55,14 @@ def test_calibration_recovers_a_known_temperature():
     random = np.random.default_rng(0)
     logits = random.normal(0, 2, (4000, 5))
     targets = np.array([random.choice(5, p=shares) for shares in softmax(logits)])
-    assert calibration.sharpening(logits * 3, targets) == pytest.approx(1 / 3, rel=0.06)
+    assert calibration.inverse_temperature(logits * 3, targets) == pytest.approx(1 / 3, rel=0.06)
 
 
 def test_a_clean_sweep_of_few_photos_does_not_mean_certainty():
     logits = np.eye(2)[np.arange(8) % 2]
-    assert softmax(logits * calibration.sharpening(logits, np.arange(8) % 2)).max() == pytest.approx(0.9, abs=0.01)
+    assert softmax(logits * calibration.inverse_temperature(logits, np.arange(8) % 2)).max() == pytest.approx(
+        0.9, abs=0.01
+    )
 
 
 def test_a_model_that_was_never_checked_is_never_sure():

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from core.datasets import listing, own, scan
+from core.datasets import managed, scan
 from core.datasets.dataset import open_dataset
+from core.embeddings.example import Example
 from core.errors import UserError
-from core.files import File
-from core.recognition.features import example_image
-from tests.pictures import encoded, scene, write_classes
+from core.media import listing
+from core.media.files import File
+from tests.support.pictures import encoded, scene, write_classes
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links and pipes")
 
@@ -125,7 +126,7 @@ def test_files_that_change_or_vanish_give_no_stale_result(tmp_path):
     assert before.is_stale()
     for example in before.examples.head(2).itertuples():
         with pytest.raises(UserError, match=r"changed|could not be opened"):
-            example_image(example.source, example.digest, None)
+            Example(example.source, example.digest).image()
     after = open_dataset(tmp_path).examples
     assert len(after) == 5
     assert File.at(tmp_path / "a/photo0.jpg").digest() in set(after["digest"])
@@ -146,7 +147,7 @@ def test_far_too_much_is_refused(tmp_path, monkeypatch):
 
 def test_a_dropped_folder_is_kept_inside_the_workspace():
     names = ["trip/a/1.jpg", "trip/a/1.jpg", "trip/b/../../../2.jpg", "trip/CON/3:4.jpg"]
-    root = own.keep_dropped([File(name, encoded(scene(seed))) for seed, name in enumerate(names)])
+    root = managed.keep_dropped([File(name, encoded(scene(seed))) for seed, name in enumerate(names)])
     dataset = open_dataset(root)
     assert (dataset.name, len(dataset.examples)) == ("trip", 4)
     assert all(source.content.resolve().is_relative_to(root) for source in dataset.examples["source"])
@@ -154,8 +155,8 @@ def test_a_dropped_folder_is_kept_inside_the_workspace():
 
 def test_a_dropped_zip(colours, tmp_path):
     content = Path(shutil.make_archive(str(tmp_path / "x"), "zip", colours)).read_bytes()
-    dataset = open_dataset(own.keep_dropped([File("Air show.zip", content)]))
+    dataset = open_dataset(managed.keep_dropped([File("Air show.zip", content)]))
     assert (dataset.name, summary(dataset)) == ("Air show", summary(open_dataset(colours)))
-    assert own.every() == [dataset.root]
-    own.delete(dataset.root)
-    assert own.every() == []
+    assert managed.every() == [dataset.root]
+    managed.delete(dataset.root)
+    assert managed.every() == []

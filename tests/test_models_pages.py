@@ -7,13 +7,15 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.results import made_up_model, random_answers
-from core import jobs, workspace
+from core.background import jobs
 from core.errors import UserError
-from core.models import disk, library, retraining
+from core.models import disk_usage, library
 from core.progress import quietly
 from core.recognition.answer import guess_image
-from tests.pictures import scene
+from core.storage import caches, documents, workspace
+from core.training import retraining
+from tests.support.made_up import made_up_model, random_answers
+from tests.support.pictures import scene
 
 PAGES = Path(__file__).parent.parent / "pages"
 ODD = "a_*b*_[c](d) <b>"
@@ -53,14 +55,14 @@ def test_delete_takes_its_exports_and_leaves_the_photos(model, colours):
 
 
 def test_freeing_space_leaves_models_working(model, monkeypatch):
-    (read,) = (use for use in disk.uses() if use.folders == (workspace.home("read"),))
+    (read,) = (use for use in disk_usage.uses() if use.folders == (caches.EMBEDDINGS.file.parent,))
     assert read.size > 0
     with monkeypatch.context() as patch:
         patch.setattr(jobs.Job, "is_running", lambda job: True)
         with pytest.raises(UserError, match="at work"):
-            disk.free(read)
-    disk.free(read)
-    disk.free(disk.uses()[0])
+            disk_usage.free(read)
+    disk_usage.free(read)
+    disk_usage.free(disk_usage.uses()[0])
     assert read.size == 0
     assert guess_image(library.load(model.card.id), scene(900)).predicted == "red"
 
@@ -89,7 +91,7 @@ def test_results_shows_the_chosen_model_or_else_the_newest(model, colours):
 
 def test_a_model_from_the_classic_script_has_a_row_and_no_results(model):
     card = replace(model.card, training=None, imported=model.card.created)
-    workspace.write_json(library.folder(card.id) / library.CARD, asdict(card))
+    documents.write(library.folder(card.id) / library.CARD, asdict(card))
     assert "No score" in [caption.value for caption in page("models").caption]
     assert [button.label for button in page("results").button] == ["Identify photos"]
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from core.models.head import unit
+from core.networks.outputs import VECTORS
 from core.networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIDE, SIGLIP, SIGLIP_LARGE
 from core.networks.runtime import converted_file, runner
-from tests.pictures import reference_picture
+from tests.support.pictures import reference_picture
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,7 @@ def test_each_network_agrees_with_its_publisher(real_networks, network):
     np.testing.assert_allclose(unit(in_keras[0]), expected, atol=2e-3 if network == SIGLIP_LARGE else 5e-4)
     converted = runner(converted_file(network))(pixels)
     assert [output.shape for output in converted] == [output.shape for output in in_keras]
+    assert [output.ndim == 1 for output in converted] == [name in VECTORS for name in network.outputs]
     assert unit(converted[0]) @ expected > 0.99
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import site
 import socket
@@ -19,8 +20,8 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from playwright.sync_api import expect
 
-from benchmarks.browser import PATIENCE, ROOT
-from tests.pictures import scene
+from tests.support.browser import PATIENCE, ROOT
+from tests.support.pictures import scene, write_classes
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +69,39 @@ def test_installed_it_trains_and_identifies(command, tiny_networks, colours, els
     assert run("train", "--dataset", colours, "--recipe", "quick", "--epochs", "3")["test_accuracy"] == 1
     scene(900).save("new.jpg")
     assert run("identify", "new.jpg", "--model", "colours")["photos"][0]["predicted"] == "red"
+
+
+WATCHED = """
+import gc, logging, os, signal, sys, warnings
+import pandas, scipy.sparse.csgraph  # they add warning filters of their own
+from PIL import Image
+
+def settings():
+    Image.init()
+    return (
+        Image.MAX_IMAGE_PIXELS, set(Image.OPEN), gc.get_threshold(), list(sys.path), set(os.environ.items()), os.getcwd(),
+        list(logging.root.handlers), signal.getsignal(signal.SIGINT),
+        list(warnings.filters),
+    )
+
+before = settings()
+{examples}
+assert settings() == before, [now for was, now in zip(before, settings()) if now != was]
+assert not {{"core", "pages", "streamlit", "tensorflow"}} & set(sys.modules)
+"""
+
+
+def test_installed_the_documented_examples_run_and_change_no_setting(command, tiny_networks, elsewhere):
+    write_classes(Path("jets"), {"F16": 12, "birds": 12})
+    write_classes(Path("photos"), {"F16": 2, "birds": 1}, first_seed=500)
+    scene(900).save("photo.jpg")
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
+    Path("program.py").write_text(WATCHED.format(examples="\n".join(examples)), "utf-8")
+    python = shutil.which("python", path=Path(command).parent)
+    done = subprocess.run([python, "program.py"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "Images: 2   Correct: 2" in done.stdout and "epoch   1" in done.stderr and "INFO" not in done.stderr
+    assert Path("jets.tflite").exists()
 
 
 def test_installed_it_opens_the_themed_app(command, chromium, elsewhere):

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
-from core import photos
-from core.files import MAX_BYTES, File, FileError
-from tests.pictures import encoded, scene
+from core.media import photos
+from core.media.files import MAX_BYTES, File, FileError
+from tests.support.pictures import encoded, scene
 
 PICTURE = scene(1, size=(120, 80))
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF", "MPO"]

@@ -8,14 +8,14 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from benchmarks.results import made_up_model, random_answers
-from core.datasets.listing import Entry
-from core.files import File
+from core.media.files import File
+from core.media.listing import Entry
 from core.progress import quietly
-from core.recognition.batch import Batch
-from core.reports import answer_files, answers, markup, results_file, spreadsheet, trips
+from core.recognition.identification import Identification
+from core.reports import answer_files, answers, results_file, robustness, spreadsheet, templating
 from core.reports.results import results
-from tests.pictures import encoded, scene
+from tests.support.made_up import made_up_model, random_answers
+from tests.support.pictures import encoded, scene
 
 NAMES = ["-1x-1.webp", "=1+1.jpg", "a_*b*_[c](d) <b>.png", '"><script>alert(1)</script>', "007", "#N/A"]
 
@@ -40,9 +40,9 @@ class Page(HTMLParser):
 @pytest.fixture
 def table(model):
     files = [*(File(name, encoded(scene(900 + n))) for n, name in enumerate(NAMES)), File("broken.jpg", b"no photo")]
-    batch = Batch(model, [Entry(file, file.name) for file in files], find=False)
-    batch.run()
-    return batch, answers.report(batch, answers.all_are("red", model.card))
+    identification = Identification(model, [Entry(file, file.name) for file in files], find=False)
+    identification.run()
+    return identification, answers.report(identification, answers.all_are("red", model.card))
 
 
 def test_xlsx_keeps_names_as_text_and_numbers_as_numbers(table):
@@ -74,12 +74,12 @@ def test_results_report_keeps_class_names_as_text(colours):
     assert page.is_self_contained()
     assert page.links
     assert {*NAMES, card.training.score_sentence} <= {*page.texts}
-    assert Page(markup.part("matrix", results(card), [0, 1, 2, 3], True)).is_self_contained()
+    assert Page(templating.part("matrix", results(card), [0, 1, 2, 3], True)).is_self_contained()
 
 
 def test_results_report_shows_hard_conditions_once_measured(model):
     assert "Desert paint" not in results_file.as_html(model.card)
-    trips.measure(model, quietly)
+    robustness.measure(model, quietly)
     assert "Desert paint" in results_file.as_html(model.card)
 
 

@@ -10,21 +10,21 @@ from scipy.stats import binomtest
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from benchmarks.results import made_up_model, random_answers
-from core import workspace
 from core.errors import UserError
 from core.models import library
 from core.models.card import Epoch
 from core.models.head import Head
 from core.progress import quietly
 from core.reports import results as results_module
-from core.reports import trips
+from core.reports import robustness
 from core.reports.advice import advice
 from core.reports.comparison import compare
 from core.reports.conditions import CONDITIONS
 from core.reports.results import Score, results
+from core.storage import documents, workspace
 from core.training.recipes import STANDARD
-from tests.pictures import reference_picture, write_classes
+from tests.support.made_up import made_up_model, random_answers
+from tests.support.pictures import reference_picture, write_classes
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_figures_match_scikit_learn(answered, monkeypatch, classes, photos):
 def test_margin_and_sign_test_match_scipy(right, photos):
     test = binomtest(right, photos)
     assert Score(right, photos).interval == pytest.approx(tuple(test.proportion_ci(method="wilson")), abs=1e-6)
-    assert trips.sign_test(right, photos - right) == pytest.approx(test.pvalue)
+    assert robustness.sign_test(right, photos - right) == pytest.approx(test.pvalue)
 
 
 def test_pairs_cells_and_mistakes(from_matrix):
@@ -128,9 +128,9 @@ def test_each_condition_alters_any_photo_in_the_same_way_each_time(condition):
 
 
 def test_a_model_of_colours_is_tripped_by_losing_them_and_not_by_blur(model):
-    assert trips.trips(model.card) == []
-    trips.measure(model, quietly)
-    found = {trip.condition.key: trip for trip in trips.trips(model.card)}
+    assert robustness.outcomes(model.card) == []
+    robustness.measure(model, quietly)
+    found = {trip.condition.key: trip for trip in robustness.outcomes(model.card)}
     assert found["unchanged"].score == results(model.card).score
     assert found["grey"].is_clear
     assert found["grey"].said != found["grey"].truth
@@ -140,10 +140,10 @@ def test_a_model_of_colours_is_tripped_by_losing_them_and_not_by_blur(model):
 
 def test_conditions_need_the_photos(model):
     file = library.folder(model.card.id) / library.EXAMPLES
-    stored = workspace.read_json(file)
-    workspace.write_json(file, stored | {"path": [f"{path}.gone" for path in stored["path"]]})
+    stored = documents.read(file, dict)
+    documents.write(file, stored | {"path": [f"{path}.gone" for path in stored["path"]]})
     with pytest.raises(UserError, match="not where they were"):
-        trips.measure(model, quietly)
+        robustness.measure(model, quietly)
 
 
 def rival_of(model, table, head):

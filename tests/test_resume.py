@@ -8,16 +8,17 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from core import jobs, workspace
+from core.background import jobs
 from core.datasets import edits
 from core.datasets.dataset import open_dataset
 from core.networks import convert
 from core.networks.published import SIDE
+from core.storage import workspace
 from core.training import checkpoint, classic, small_cnn
+from core.training.points import history
 from core.training.recipes import CLASSIC, SMALL_CNN
 from core.training.session import Session
-from core.training.start import history
-from tests.pictures import write_classes
+from tests.support.pictures import write_classes
 
 
 class PowerCut(Exception):

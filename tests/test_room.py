@@ -9,15 +9,16 @@ from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from core import cli, workspace
+from core import cli
 from core.cli import serve, show
 from core.errors import UserError
-from core.files import File
 from core.guests import address, reply
 from core.guests import room as limits
 from core.guests.gate import Gate
 from core.guests.room import Busy, Room
-from tests.pictures import encoded, scene
+from core.media.files import File
+from core.storage import workspace
+from tests.support.pictures import encoded, scene
 
 RED, BLUE = File("red.jpg", encoded(scene(900))), File("blue.jpg", encoded(scene(901, (50, 60, 210))))
 
@@ -84,7 +85,7 @@ def test_bad_photos_get_a_reason_and_failures_name_no_path(ready, monkeypatch):
     ready.send(guest, File("page.jpg", b"<html>"))
     ready.send(guest, File("vast.png", encoded(Image.new("1", (8000, 7000)), "PNG")))
     ready.send(guest, RED)
-    monkeypatch.setattr(reply, "answer_whole", lambda model, file: (workspace.home() / "gone").read_bytes())
+    monkeypatch.setattr(reply, "answer_photo", lambda *_: (workspace.home() / "gone").read_bytes())
     for _ in range(3):
         ready.answer_next()
     failed, vast, page = (sent.reply.answer.error for sent in guest.photos)

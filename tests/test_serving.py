@@ -13,13 +13,13 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.browser import ROOT
-from benchmarks.show import open_show, phone, send
-from core import workspace
 from core.models import library
 from core.networks.published import DETR
 from core.networks.runtime import converted_file
-from tests.pictures import encoded, scene
+from core.storage import workspace
+from tests.support.browser import ROOT
+from tests.support.pictures import encoded, scene
+from tests.support.show import open_show, phone, send
 
 expect.set_options(timeout=60_000)
 # The app, with every look-up and connection beyond this computer stopped and written down.

@@ -11,19 +11,22 @@ import pytest
 from PIL import Image
 from safetensors.numpy import save
 
-from core import cli, workspace
+from core import cli
+from core.embeddings.embedding import embed_image
+from core.embeddings.example import examples_in
 from core.errors import UserError
-from core.models import library, sharing
+from core.exchange import sharing
+from core.models import library
 from core.models.card import FORMAT
 from core.models.head import Head
 from core.models.model import Memory, Model
+from core.networks import readiness
 from core.progress import quietly
-from core.recognition import readiness
 from core.recognition.answer import guess_image
-from core.recognition.features import describe, example_image
 from core.reports import results_file
 from core.reports.results import results
-from tests.pictures import reference_picture, scene
+from core.storage import documents, workspace
+from tests.support.pictures import reference_picture, scene
 
 FIXTURES = Path(__file__).parent / "fixtures"
 COLOURS = {"red": (200, 40, 40), "green": (40, 180, 60), "blue": (50, 60, 210)}
@@ -49,9 +52,9 @@ def test_a_model_gives_identical_answers_in_an_empty_workspace(model, tmp_path, 
     blends = [scene(n, (200 - 8 * n, 40 + 7 * n, 50)) for n in range(21)]
     images = [*blends, Image.fromarray(reference_picture(90, 60)), Image.new("RGB", (9, 9))]
     # To the tiny networks everything looks familiar, so put that limit in the midst of these pictures.
-    middle = np.median([model.memory.familiarity(describe(image, model.extractors)) for image in images])
+    middle = np.median(model.familiarity([embed_image(image, model.extractors) for image in images]))
     model = replace(model, card=replace(model.card, limits=replace(model.card.limits, familiar=middle)))
-    workspace.write_json(library.folder(model.card.id) / library.CARD, asdict(model.card))
+    documents.write(library.folder(model.card.id) / library.CARD, asdict(model.card))
     before, score = [guess_image(model, image) for image in images], results(model.card).score
     assert cli.main(["export", "colours", "--output", str(file := tmp_path / "sent.planespotter")]) == 0
     monkeypatch.setenv("PLANESPOTTER_HOME", str(tmp_path / "other computer"))
@@ -81,9 +84,9 @@ def test_photos_come_along_when_asked_and_can_be_passed_on(model, tmp_path):
     table = library.examples(card.id)
     assert (card.name, card.training.dataset) == ("colours 2 2", "")
     assert table["file"].tolist() == original["file"].tolist()
-    for source, digest, box in table[["source", "digest", "box"]].itertuples(index=False):
-        assert source.content.is_relative_to(library.folder(card.id))
-        assert example_image(source, digest, box).size == (96, 72)
+    for example in examples_in(table):
+        assert example.source.content.is_relative_to(library.folder(card.id))
+        assert example.image().size == (96, 72)
 
 
 def test_nothing_in_the_file_becomes_a_path(model, shared, tmp_path):

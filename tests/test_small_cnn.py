@@ -7,24 +7,28 @@ import keras
 import numpy as np
 import pytest
 
-from core import jobs, photos, workspace
+from core.background import jobs
 from core.datasets import builtin, cifar
 from core.datasets.dataset import open_dataset
+from core.embeddings.embedding import embed_image
 from core.errors import UserError
+from core.exchange import export_formats
 from core.lessons import inside, last_run, tapping
-from core.models import export, library
+from core.media import photos
+from core.models import library
 from core.models.head import softmax
 from core.networks import efficientnet, small_cnn
 from core.networks.published import SIDE
 from core.progress import quietly
 from core.recognition.answer import guess_image
-from core.recognition.features import describe
+from core.storage import workspace
+from core.training.points import Filters, history
 from core.training.recipes import SMALL_CNN
 from core.training.session import Session
-from core.training.small_cnn import learn, shrunk, varied
-from core.training.start import history, start_training
-from tests.pictures import reference_picture, scene, write_classes
-from tests.tiny_efficientnet import shrink_efficientnet
+from core.training.small_cnn import augment, learn, shrunk
+from core.training.start import start_training
+from tests.support.pictures import reference_picture, scene, write_classes
+from tests.support.tiny_efficientnet import shrink_efficientnet
 
 RED = scene(777)
 
@@ -63,17 +67,17 @@ def test_it_learns_from_nothing_and_stop_keeps_the_model(small):
 
 
 def test_its_filters_are_published_as_they_change(stopped_run):
-    first, second, *_ = last_run.filter_history(stopped_run[1].status())
+    first, second, *_ = stopped_run[1].status().published(Filters)
     assert (first.after, second.after, first.count) == (0, 25, 32)
     assert first.filters != second.filters
 
 
 @pytest.mark.parametrize("suffix", [".keras", ".h5"])
 def test_it_loads_in_plain_keras(small, tmp_path, suffix):
-    export.as_keras(small, quietly).save(tmp_path / f"model{suffix}")
+    export_formats.as_keras(small, quietly).save(tmp_path / f"model{suffix}")
     loaded = keras.models.load_model(tmp_path / f"model{suffix}", compile=False)
     theirs = loaded(photos.squash(RED, SIDE)[None].astype(np.float32))[0]
-    np.testing.assert_allclose(softmax(small.head.logits(describe(RED, small.extractors))), theirs, atol=1e-3)
+    np.testing.assert_allclose(softmax(small.logits(embed_image(RED, small.extractors))), theirs, atol=1e-3)
 
 
 def test_a_look_inside_ends_in_the_answer_that_identify_gives(small):
@@ -126,9 +130,9 @@ def test_stop_while_reading_leaves_no_model(colours, reporter):
         learn(Session(open_dataset(colours), SMALL_CNN.defaults, reporter))
 
 
-def test_varied_pictures_differ_but_keep_their_look():
+def test_augmented_pictures_differ_but_keep_their_look():
     picture, random = reference_picture(small_cnn.SMALL_SIDE, small_cnn.SMALL_SIDE), np.random.default_rng(0)
-    versions = np.array([varied(picture, random) for _ in range(200)])
+    versions = np.array([augment(picture, random) for _ in range(200)])
     assert versions.shape[1:] == picture.shape
     assert len(np.unique(versions, axis=0)) == 200
     np.testing.assert_allclose(versions.mean(axis=(0, 1, 2)), picture.mean(axis=(0, 1)), atol=8)

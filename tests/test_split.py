@@ -8,7 +8,7 @@ from PIL import ImageEnhance, ImageOps
 
 from core.datasets.dataset import open_dataset
 from core.datasets.split import Plan, leaks, split
-from tests.pictures import scene, shot, write_classes
+from tests.support.pictures import scene, shot, write_classes
 
 
 def table(pairs):

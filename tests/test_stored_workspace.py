@@ -6,14 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from core import jobs
-from core.datasets import builtin, edits, own, record
+from core.background import jobs
+from core.curation import corrections
+from core.datasets import builtin, edits, managed, record
 from core.datasets.split import Plan
-from core.models import library, sharing
+from core.exchange import sharing
+from core.models import library
 from core.progress import quietly
-from core.recognition import corrections, folder
-from core.training.start import history, resume
-from tests import stored
+from core.recognition import last_folder
+from core.training.points import history
+from core.training.start import resume
+from tests.support import stored
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the fixture holds POSIX paths")
 
@@ -44,14 +47,14 @@ def test_datasets_keep_their_photos_labels_and_split_and_the_model_its_answers(t
 def test_names_edits_corrections_and_the_last_run_are_still_there(top, before):
     made, dropped, colours, _ = roots = list(map(Path, before["datasets"]))
     assert list(map(builtin.title, roots)) == ["My classes", "trip", "colours", "Photos I corrected"]
-    assert record.recent() == [colours, dropped, made] and len(own.every()) == 3
+    assert record.recent() == [colours, dropped, made] and len(managed.every()) == 3
     assert edits.named_classes(edits.history(made)) == ["red", "green", "Bleu é", "still empty"]
     assert record.plan(colours) == Plan(0.1, 0.3, 7)
     assert sorted(corrections.corrections().values()) == ["crimson", "red"]
     (card,) = library.cards()
-    assert folder.last_visit() == folder.Visit(str(top / "asked"), card.id, False, [])
-    status = jobs.latest("train").status()
+    assert last_folder.recall() == last_folder.LastFolder(card.id, False, [], str(top / "asked"))
+    status = jobs.latest(jobs.Kind.TRAIN).status()
     assert (status.result, history(status)) == (card.id, card.training.history)
     assert library.load(sharing.read(top / "colours.planespotter", "", quietly)).card.classes == card.classes
     edits.undo(colours)
-    assert library.load(resume(jobs.latest("train")).wait(quietly)).card.training.tested == card.training.tested
+    assert library.load(resume(jobs.latest(jobs.Kind.TRAIN)).wait(quietly)).card.training.tested == card.training.tested

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,22 +6,28 @@ import pytest
 from PIL import Image
 from safetensors.numpy import load_file
 
-from core import jobs, workspace
+from core.background import jobs
 from core.datasets.dataset import open_dataset
-from core.models import library, sharing
+from core.embeddings import augmentation
+from core.embeddings.embedding import embed_image
+from core.embeddings.example import Example
+from core.exchange import sharing
+from core.models import library
 from core.models.card import best_epoch
 from core.models.head import softmax
+from core.networks import readiness
 from core.networks.published import DINOV2_BASE, SIDE
 from core.networks.weights import weights_file
 from core.progress import quietly
-from core.recognition import readiness, varied
-from core.recognition.features import describe, example_image
+from core.storage import caches, documents, workspace
 from core.training import tokens
+from core.training.points import Finished, history, planned_epochs
 from core.training.recipes import THOROUGH
-from core.training.start import history, start_training
-from tests.pictures import reference_picture, scene
+from core.training.start import start_training
+from tests.support.pictures import reference_picture, scene
 
 EPOCHS = 2
+WATCHED = Example(None, "watched")
 
 
 def test_the_block_that_is_trained_is_the_block_that_is_saved(tiny_networks, tmp_path):
@@ -41,9 +48,10 @@ def test_the_block_that_is_trained_is_the_block_that_is_saved(tiny_networks, tmp
     np.testing.assert_allclose(saved[-1], block(inputs), atol=1e-4)
     np.testing.assert_allclose(saved[0], vector, atol=1e-5)
 
-    kept = tokens.Tokens(DINOV2_BASE, ["photo"], [])
-    kept.keep("photo", before_last[0])
-    np.testing.assert_allclose(block(kept.get(["photo"])), block(inputs), atol=5e-3)
+    with caches.TOKENS.open(tokens.Kept) as store:
+        kept = tokens.Tokens(store, DINOV2_BASE, [WATCHED], [])
+        kept.keep(WATCHED, before_last[0])
+        np.testing.assert_allclose(block(kept.get([WATCHED])), block(inputs), atol=5e-3)
 
 
 def test_fine_tuning_that_does_no_better_is_not_kept(tiny_networks, colours):
@@ -53,7 +61,7 @@ def test_fine_tuning_that_does_no_better_is_not_kept(tiny_networks, colours):
     assert best_epoch(run.history) in run.history[-2 * EPOCHS : -EPOCHS]
     assert best_epoch(run.history).validation_accuracy == run.accuracy == 1
     assert model.extractors == THOROUGH.frozen
-    assert len(history(job.status())) == job.status().points[0]["planned"]
+    assert len(history(job.status())) == planned_epochs(job.status())
     assert run.history[-1].photos == len(model.memory.rows) == 42
 
 
@@ -70,7 +78,7 @@ def tune(tiny_networks, colours, monkeypatch):
         reporter = jobs.Reporter(job)
         monkeypatch.setattr(jobs, "start", lambda kind, request: request)
         request = start_training(open_dataset(colours), THOROUGH.settings(epochs=EPOCHS, seed=seed))
-        workspace.write_json(job.folder / "request.json", request)
+        documents.write(job.folder / "request.json", request)
         reporter.publish = lambda point: stop_when(point) and job.stop()
         return library.load(run.train_job(request, reporter))
 
@@ -87,39 +95,39 @@ def test_a_fine_tuned_model_answers_as_it_was_tested_and_can_be_shared(tune, tmp
     received = library.load(sharing.read(tmp_path / "m.planespotter", "", quietly))
     rows, probabilities = library.test_answers(model.card.id)
     for example, shares in zip(library.examples(model.card.id).iloc[rows].itertuples(), probabilities, strict=True):
-        features = describe(example_image(example.source, example.digest, None), received.extractors)
-        assert softmax(received.head.logits(features)) == pytest.approx(shares, abs=0.01)
-        assert received.memory.familiarity(features) > received.card.limits.familiar
+        embedding = embed_image(Example(example.source, example.digest).image(), received.extractors)
+        assert softmax(received.logits(embedding)) == pytest.approx(shares, abs=0.01)
+        assert received.familiarity([embedding])[0] > received.card.limits.familiar
 
 
 def test_stop_keeps_the_fine_tuned_epoch_without_waiting_to_convert_it(tune):
     seen = SimpleNamespace(planned=0)
 
     def after_the_first_tuned_epoch(point):
-        seen.planned = point.get("planned", seen.planned)
-        return point.get("epoch", {}).get("number") == seen.planned - EPOCHS + 1
+        seen.planned = getattr(point, "planned", seen.planned)
+        return isinstance(point, Finished) and point.epoch.number == seen.planned - EPOCHS + 1
 
     model = tune(after_the_first_tuned_epoch, seed=1)
     assert model.card.training.stopped_early and "stopped before" in model.card.training.score_sentence
     assert readiness.missing(model.extractors) == [model.extractors[1]]
 
 
-def test_tokens_stay_within_their_budget_and_are_reused(monkeypatch):
-    monkeypatch.setattr(tokens, "MOST_BYTES", 3e6)
-    one = np.random.default_rng(0).normal(size=(257, 768)).astype(np.float32)
+def test_tokens_stay_within_their_budget_and_are_reused():
+    cache, one = replace(caches.TOKENS, budget=3e6), np.random.default_rng(0).normal(size=(257, 768)).astype(np.float32)
     for name, count, all_fit in (("few", 10, True), ("more", 40, True), ("too many", 200, False)):
-        ids = [f"{name} {number}" for number in range(count)]
-        kept = tokens.Tokens(DINOV2_BASE, ["watched"], ids)
-        assert (kept.ids >= set(ids)) == all_fit
-        for id_ in list(kept.wanted):
-            kept.keep(id_, one)
-        assert sum(file.stat().st_size for file in workspace.home("read").iterdir()) <= 1.05 * tokens.MOST_BYTES
-        assert kept.get(["watched"])[1].shape == (1, 256, 768)
-        assert not tokens.Tokens(DINOV2_BASE, ["watched"], ids).wanted
+        examples = [Example(None, f"{name} {number}") for number in range(count)]
+        with cache.open(tokens.Kept) as store:
+            kept = tokens.Tokens(store, DINOV2_BASE, [WATCHED], examples)
+            assert (kept.examples >= set(examples)) == all_fit
+            for example in list(kept.wanted):
+                kept.keep(example, one)
+        with cache.open(tokens.Kept) as store:
+            again = tokens.Tokens(store, DINOV2_BASE, [WATCHED], examples)
+            assert not again.wanted and again.get([WATCHED])[1].shape == (1, 256, 768)
+        assert cache.file.stat().st_size <= 1.05 * cache.budget
 
 
 @pytest.mark.parametrize("image", [scene(1), Image.new("RGB", (1, 1), "red")])
-def test_a_varied_view_is_always_the_same_one(image):
-    first, again, other = (np.asarray(varied.view(image, id_ + varied.MARK)) for id_ in "aab")
+def test_an_augmented_view_is_always_the_same_one(image):
+    first, again, other = (np.asarray(augmentation.augment(image, seed)) for seed in "aab")
     assert np.array_equal(first, again) and not np.array_equal(first, other)
-    assert varied.view(image, "a") is image

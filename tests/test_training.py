@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -8,26 +6,22 @@ import numpy as np
 import psutil
 import pytest
 
-from benchmarks.browser import ROOT
-from core import jobs, workspace
+from core.background import jobs
 from core.datasets.dataset import open_dataset
+from core.datasets.split import Plan
 from core.errors import UserError
 from core.models import library
 from core.models.card import best_epoch
 from core.models.head import softmax
 from core.progress import quietly
-from core.recognition.answer import answer_whole
+from core.recognition.answer import answer_photo
+from core.storage import documents, workspace
 from core.training import estimate
+from core.training.points import history
 from core.training.recipes import CLASSIC, QUICK, STANDARD
-from core.training.start import history, start_training
-from tests.pictures import write_classes
-
-ENDLESS = QUICK.settings(epochs=1000, batch_size=1)
-
-
-def until_learning(job):
-    status = next(status for status in job.watch() if len(history(status)) > 1 or status.state != "running")
-    assert status.state == "running", status.message
+from core.training.start import Order, start_training
+from tests.support.pictures import write_classes
+from tests.support.runs import ENDLESS, until_learning
 
 
 def test_a_run_reads_in_growing_rounds_and_saves_a_folder_that_explains_itself(model):
@@ -37,7 +31,7 @@ def test_a_run_reads_in_growing_rounds_and_saves_a_folder_that_explains_itself(m
     assert run.history[-1].learning_rate == pytest.approx(STANDARD.defaults.learning_rate / 8)
     assert best_epoch(run.history) == min(run.history[-10:], key=lambda epoch: epoch.validation_loss)
     assert run.score_sentence == "Right on 12 of 12 photos it had never seen (100.0%)."
-    assert history(jobs.latest("train").status()) == run.history
+    assert history(jobs.latest(jobs.Kind.TRAIN).status()) == run.history
     assert {path.suffix for path in library.folder(model.card.id).iterdir()} == {".json", ".safetensors"}
     assert (model.card.classes, model.card.knows_aircraft) == (["blue", "green", "red"], False)
 
@@ -45,7 +39,7 @@ def test_a_run_reads_in_growing_rounds_and_saves_a_folder_that_explains_itself(m
 def test_the_saved_test_answers_are_what_identify_says(model):
     rows, probabilities = library.test_answers(model.card.id)
     for source, shares in zip(library.examples(model.card.id)["source"].iloc[rows], probabilities, strict=True):
-        guess = answer_whole(model, source).guess
+        guess = answer_photo(model, source).guess
         assert guess.predicted == model.card.classes[shares.argmax()]
         assert guess.verdict == "unfamiliar" or guess.confidence == pytest.approx(shares.max(), abs=0.01)
 
@@ -71,7 +65,7 @@ def test_one_or_two_photos_a_class_train_and_say_what_was_not_measured(tiny_netw
     dataset = open_dataset(write_classes(tmp_path, {"a": 1, "b": 2}))
     model = library.load(start_training(dataset, QUICK.defaults).wait(quietly))
     assert "no score" in model.card.training.score_sentence
-    assert [answer_whole(model, source).guess.predicted for source in dataset.examples["source"]] == ["a", "b", "b"]
+    assert [answer_photo(model, source).guess.predicted for source in dataset.examples["source"]] == ["a", "b", "b"]
 
 
 def test_pressing_twice_is_one_run_others_wait_and_stop_keeps_the_model(tiny_networks, colours):
@@ -81,7 +75,7 @@ def test_pressing_twice_is_one_run_others_wait_and_stop_keeps_the_model(tiny_net
     until_learning(job)
     waiting = start_training(dataset, replace(ENDLESS, seed=1))
     assert any("Waiting" in status.message for status in waiting.watch())
-    assert jobs.latest("train") == job
+    assert jobs.latest(jobs.Kind.TRAIN) == job
     waiting.stop()
     assert list(waiting.watch())[-1].state == "stopped"
     job.stop()
@@ -91,10 +85,16 @@ def test_pressing_twice_is_one_run_others_wait_and_stop_keeps_the_model(tiny_net
     assert len(library.cards()) == 1
 
 
-def test_a_time_limit_ends_the_run_with_a_model(tiny_networks, colours):
-    run = library.load(start_training(open_dataset(colours), replace(ENDLESS, minutes=0.1)).wait(quietly)).card.training
-    assert run.stopped_early
-    assert run.tested == 12
+def test_a_time_limit_ends_the_run_with_a_model(tiny_networks, colours, monkeypatch):
+    from core.training import run, session
+
+    clock, reporter = SimpleNamespace(now=0.0), jobs.Reporter(jobs.Job(workspace.home("jobs", "train", "here")))
+    reporter.publish = lambda point: setattr(clock, "now", clock.now + 3)  # each epoch takes three seconds
+    for module in (run, session):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    order = Order(colours, Plan(), replace(ENDLESS, minutes=1), "timed")
+    training = library.load(run.train_job(order, reporter)).card.training
+    assert (training.stopped_early, training.seconds, training.tested) == (True, 48, 12)  # a fifth is kept for the test
 
 
 def test_a_killed_worker_is_shown_as_failed_and_harms_no_model(model, colours):
@@ -134,26 +134,11 @@ def test_classic_trains_and_identifies(real_networks, tmp_path):
     model = library.load(start_training(dataset, CLASSIC.settings(epochs=2, batch_size=4)).wait(quietly))
     assert [epoch.learning_rate for epoch in model.card.training.history] == pytest.approx([0.001, 0.001])
     assert (model.card.own_network, model.card.training.tested) == ("efficientnet", 2)
-    assert answer_whole(model, dataset.examples["source"][0]).guess.predicted in ("a", "b")
+    assert answer_photo(model, dataset.examples["source"][0]).guess.predicted in ("a", "b")
 
 
 def test_a_model_from_a_newer_release_is_named_as_such(model):
     file = library.folder(model.card.id) / library.CARD
-    workspace.write_json(file, json.loads(file.read_text()) | {"format": 99})
+    documents.write(file, json.loads(file.read_text()) | {"format": 99})
     with pytest.raises(UserError, match="newer Planespotter"):
         library.load(model.card.id)
-
-
-def test_core_imports_no_streamlit_and_the_app_no_tensorflow():
-    assert not [
-        path.name
-        for path in (ROOT / "core").rglob("*.py")
-        if "streamlit" in path.read_text("utf-8") and path.name != "serve.py"
-    ]
-    script = (
-        "import app, importlib, pkgutil, sys\n"
-        "for module in pkgutil.iter_modules(['pages/widgets'], 'pages.widgets.'):\n"
-        "    importlib.import_module(module.name)\n"
-        "sys.exit('tensorflow' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

@@ -1,7 +1,7 @@
 """What the ready-made model knows: aircraft types, and SigLIP's text vectors for them. No photo went into either."""
 
-from core.catalogue.aircraft import AircraftType, aircraft_types
-from core.catalogue.matching import match
-from core.catalogue.vectors import SCALE, SURE, TextVectors, text_vectors
+from .aircraft import AircraftType, aircraft_types
+from .matching import match
+from .vectors import SCALE, SURE, TextVectors, text_vectors
 
 __all__ = ["SCALE", "SURE", "AircraftType", "TextVectors", "aircraft_types", "match", "text_vectors"]

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import combinations
 
-from core.catalogue.aircraft import AircraftType, aircraft_types
+from .aircraft import AircraftType, aircraft_types
 
 # Alone, these are likelier to be classes in a dataset of animals or weather. With their maker they are aircraft.
 EVERYDAY_WORDS = frozenset("beluga bonanza citation hawk hurricane mosquito tigermoth typhoon".split())

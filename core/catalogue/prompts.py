@@ -5,8 +5,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from core.catalogue.aircraft import aircraft_types
-from core.networks.published import SIGLIP
+from ..networks.published import SIGLIP
+from .aircraft import aircraft_types
 
 OTHER_THINGS_FILE = Path(__file__).with_name("other_things.txt")
 

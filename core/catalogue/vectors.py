@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from core.catalogue.aircraft import aircraft_types
+from .aircraft import aircraft_types
 
 VECTORS_FILE = Path(__file__).with_name("vectors.safetensors")
 

@@ -2,13 +2,13 @@
 
 import argparse
 import io
-import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from core.errors import JobFailure, UserError, explain
-from core.training.recipes import RECIPES, STANDARD
+from .. import lazy
+from ..errors import JobFailure, Question, UserError, explain
+from ..training.recipes import RECIPES, STANDARD
 
 MISTAKE = 2  # the exit status for something that the user can put right
 COLUMN_HELP = "which column of a table of labels holds the classes, if that is unclear (remembered)"
@@ -27,22 +27,20 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--port", type=int, help="the app's port (default: the first free one from 8501)")
     top.add_argument("--no-browser", action="store_true", help="start the app without opening a browser")
-    top.set_defaults(run="core.cli.serve:run")
+    top.set_defaults(run="cli.serve:run")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
-        added.set_defaults(run=f"core.cli.{name}:run")
+        added.set_defaults(run=f"cli.{name}:run")
         return added
 
     inspect = command("inspect", "Show a dataset's classes, split and skipped files.")
-    inspect.add_argument("--dataset", required=True, metavar="PATH", help=DATASET_HELP)
-    inspect.add_argument("--label_column", metavar="HEADING", help=COLUMN_HELP)
+    _dataset_arguments(inspect)
     inspect.add_argument("--json", action="store_true")
 
     train = command("train", "Train a model and save it. Ctrl-C stops and keeps the best so far.")
-    train.add_argument("--dataset", required=True, metavar="PATH", help=DATASET_HELP)
-    train.add_argument("--label_column", metavar="HEADING", help=COLUMN_HELP)
+    _dataset_arguments(train)
     train.add_argument("--recipe", choices=RECIPES, default=STANDARD.key)
     train.add_argument("--name", default="", help="default: the dataset's name")
     for flag in ("--epochs", "--batch_size", "--seed"):
@@ -54,7 +52,7 @@ def parser() -> argparse.ArgumentParser:
 
     identify = command("identify", "Say what photos show.")
     identify.add_argument("paths", nargs="+", metavar="PATH", help="photos, folders or zips")
-    identify.add_argument("--model", metavar="NAME", help="default: the ready-made aircraft model")
+    identify.add_argument("--model", metavar="NAME", help="or a .planespotter file; default: the ready-made model")
     identify.add_argument("--expect", metavar="CLASS", help="score the answers: all photos should be this class")
     identify.add_argument("--whole", action="store_true", help="take photos whole, without finding each aircraft")
     form = identify.add_mutually_exclusive_group()
@@ -67,7 +65,7 @@ def parser() -> argparse.ArgumentParser:
     export.add_argument("--with-photos", action="store_true", help="put the photos into a .planespotter file too")
 
     bring = command("import", "Add a model from a .planespotter file, or from the classic script's .keras or .h5.")
-    bring.set_defaults(run="core.cli.import_:run")
+    bring.set_defaults(run="cli.import_:run")
     bring.add_argument("file", metavar="FILE")
     bring.add_argument("--classes", metavar="PATH", help="for the classic script: class_indices.json, or its dataset")
     bring.add_argument("--name", default="", help="default: the name that it came with")
@@ -79,17 +77,27 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def _dataset_arguments(command: argparse.ArgumentParser) -> None:
+    either = command.add_mutually_exclusive_group(required=True)
+    either.add_argument("dataset", nargs="?", default=argparse.SUPPRESS, metavar="PATH", help=DATASET_HELP)
+    either.add_argument("--dataset", metavar="PATH", help="the same")
+    command.add_argument("--label_column", metavar="HEADING", help=COLUMN_HELP)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a redirected stream on Windows is not
     try:
         options = parser().parse_args(arguments)
-        pkgutil.resolve_name(options.run)(options)
+        lazy.resolve(options.run)(options)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
         return 0
     except Exception as error:
-        print(explain(error), file=sys.stderr)
+        print(
+            explain(error) + (f" Name it with --{error.option}." if isinstance(error, Question) else ""),
+            file=sys.stderr,
+        )
         return MISTAKE if isinstance(error, UserError) and not isinstance(error, JobFailure) else 1
     return 0

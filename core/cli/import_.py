@@ -2,10 +2,10 @@
 
 import argparse
 
-from core import words
-from core.cli.terminal import progress_bar
-from core.datasets.listing import resolve
-from core.models.importing import import_model
+from .. import words
+from ..api.display import progress_bar
+from ..exchange.importing import import_model
+from ..media.listing import resolve
 
 
 def run(options: argparse.Namespace) -> None:

@@ -2,29 +2,19 @@
 
 import argparse
 
-from core import words
-from core.cli.terminal import print_json, print_table, progress_bar
-from core.datasets import record
-from core.datasets.builtin import locate
-from core.datasets.dataset import Dataset, open_dataset
-from core.datasets.layouts import WhichColumn
-from core.errors import UserError
-from core.progress import OnProgress
+import pandas as pd
 
+from .. import words
+from ..api.display import progress_bar
+from ..api.training import chosen_dataset
+from .terminal import one_line, print_json, print_table
 
-def chosen_dataset(options: argparse.Namespace, show: OnProgress) -> Dataset:
-    root = locate(options.dataset, show)
-    if options.label_column:
-        record.set_label_column(root, options.label_column)
-    try:
-        return open_dataset(root, show)
-    except WhichColumn as question:
-        raise UserError(f"{question} Name it with --label_column.") from None
+FILES_SHOWN = 8  # for each reason
 
 
 def run(options: argparse.Namespace) -> None:
     with progress_bar() as show:
-        dataset = chosen_dataset(options, show)
+        dataset = chosen_dataset(options.dataset, options.label_column, show)
     totals = dataset.counts.sum(axis=1)
     if options.json:
         examples = dataset.examples[["source", "label", "split", "box"]].itertuples(index=False)
@@ -47,4 +37,14 @@ def run(options: argparse.Namespace) -> None:
         print(f"\n{note}")
     if len(dataset.skipped):
         print(f"\nSkipped {words.count(len(dataset.skipped), 'file')}:")
-        print_table(dataset.skipped[["file", "reason"]])
+        _print_skipped(dataset.skipped)
+
+
+def _print_skipped(skipped: pd.DataFrame) -> None:
+    """The commonest reason first, each with its first few files."""
+    for reason, files in sorted(skipped.groupby("reason")["file"], key=lambda group: -len(group[1])):
+        print(f"\n{words.count(len(files), 'file')}: {one_line(reason)}")
+        for name in files.head(FILES_SHOWN):
+            print(f"  {one_line(name)}")
+        if len(files) > FILES_SHOWN:
+            print(f"  and {len(files) - FILES_SHOWN:,} more; --json lists them all")

@@ -8,7 +8,7 @@ import time
 import webbrowser
 from pathlib import Path
 
-from core.errors import UserError
+from ..errors import UserError
 
 APP = Path(__file__).parents[2] / "app.py"
 ADDRESS = "127.0.0.1"

@@ -4,11 +4,11 @@ import argparse
 import sys
 from ipaddress import IPv4Address
 
-from core.cli import serve
-from core.errors import UserError
-from core.guests.address import local_addresses
-from core.guests.room import Room
-from core.models.ready_made import ready_made
+from ..errors import UserError
+from ..guests.address import local_addresses
+from ..guests.room import Room
+from ..models.ready_made import ready_made
+from . import serve
 
 
 def run(options: argparse.Namespace) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from core import photos, workspace
-from core.datasets import cifar, record
-from core.datasets.listing import resolve
-from core.files import File
-from core.progress import OnProgress, quietly
+from ..media import photos
+from ..media.files import File
+from ..media.listing import resolve
+from ..progress import OnProgress, quietly
+from ..storage import workspace
+from . import cifar, record
 
 PRACTICE = "practice"
 NAMES = (PRACTICE, cifar.NAME)
@@ -25,7 +26,7 @@ def locate(text: str, on_progress: OnProgress = quietly) -> Path:
     folder = _practice_folder()
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            from core import practice  # slow to import, and needed once
+            from .. import practice  # slow to import, and needed once
 
             with workspace.atomic(folder) as draft:
                 practice.write_set(draft, lambda done, total: on_progress("Drawing the practice set", done, total))
@@ -50,7 +51,7 @@ def practice_spares() -> Path:
 @cache
 def samples() -> list[File]:
     """A few drawings to try at once, without the wait for the whole practice set."""
-    from core import practice
+    from .. import practice
 
     drawings = (practice.draw(aircraft, seed, flattering=True) for aircraft, seed in SAMPLES)
     return [File(f"Drawing {n}.jpg", photos.jpeg(drawing, max(drawing.size))) for n, drawing in enumerate(drawings, 1)]

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from core import jobs, workspace
-from core.errors import UserError
-from core.progress import OnProgress
+from ..background import jobs
+from ..errors import UserError
+from ..progress import OnProgress
+from ..storage import workspace
 
 NAME, TITLE = "cifar10", "CIFAR-10"
 CLASSES = ("airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck")
@@ -20,7 +21,7 @@ def zip_file() -> Path:
 
 def fetched(on_progress: OnProgress) -> Path:
     if not zip_file().exists():
-        jobs.start(NAME, None).wait(on_progress)
+        jobs.start(jobs.Kind.CIFAR, None).wait(on_progress)
     return zip_file()
 
 

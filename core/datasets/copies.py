@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.datasets.survey import SKETCH_SIDE, Facts
+from .survey import SKETCH_SIDE, Survey
 
 MAX_BITS = 12  # of the 64 in a hash
 MIN_LIKENESS = 0.76  # correlation of edges; below this most pairs in web photos are only posed alike
@@ -22,10 +22,10 @@ class Copies:
     near: np.ndarray
 
 
-def find_copies(facts: Sequence[Facts]) -> Copies:
-    sketches = np.frombuffer(b"".join(f.sketch for f in facts), np.uint8).reshape(-1, SKETCH_SIDE, SKETCH_SIDE, 3)
-    hashes = np.array([f.shape_hash for f in facts], np.uint64)
-    mirrored = np.array([f.mirror_hash for f in facts], np.uint64)
+def find_copies(surveys: Sequence[Survey]) -> Copies:
+    sketches = np.frombuffer(b"".join(f.sketch for f in surveys), np.uint8).reshape(-1, SKETCH_SIDE, SKETCH_SIDE, 3)
+    hashes = np.array([f.shape_hash for f in surveys], np.uint64)
+    mirrored = np.array([f.mirror_hash for f in surveys], np.uint64)
     same, near = [np.empty((0, 2), int)], [np.empty((0, 2), int)]
     for queries, view in ((hashes, sketches), (mirrored, sketches[:, :, ::-1])):
         candidates = np.unique(np.concatenate(list(_close_hashes(hashes, queries))), axis=0)

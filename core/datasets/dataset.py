@@ -6,21 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from core import words
-from core.datasets import builtin, edits, record
-from core.datasets.edits import LEFT_OUT
-from core.datasets.kept_scan import Scan, change_times
-from core.datasets.layouts import PARTS, TEST, TRAIN
-from core.datasets.related import relate
-from core.datasets.scan import OnCounts, scan
-from core.datasets.split import Plan, leaks, split
-from core.errors import UserError
-from core.progress import OnProgress, quietly
-
-LEAK = "A copy or close relative is among the photos that the model learns from, so scoring it would flatter the model."
-SUGGESTED = "Its class was suggested by a model, so it cannot be used to score one."
-UNTAUGHT = "Its class has no training photos, so the model cannot learn it."
-TWO_CLASSES = "The same photo is filed under "
+from .. import words
+from ..errors import UserError
+from ..progress import OnProgress, quietly
+from . import builtin, edits, record
+from .kept_scan import Scan, change_times
+from .layouts import PARTS, TEST, TRAIN
+from .reasons import SENTENCES, Reason
+from .related import relate
+from .scan import OnCounts, scan
+from .split import Plan, leaks, split
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +23,8 @@ class Dataset:
     root: Path
     plan: Plan
     examples: pd.DataFrame  # the columns of `Scan.table`, `edits.replay` and `Relations`, and split
-    left_out: pd.DataFrame  # the same, for photos that can be read but not used as they are, each with a reason
-    skipped: pd.DataFrame  # file, source and reason, for those and for files that cannot be read
+    left_out: pd.DataFrame  # the same, for photos that can be read but not used as they are, each with a Reason
+    skipped: pd.DataFrame  # file, source and reason in words, for those and for files that cannot be read
     notes: list[str]
     scan: Scan
 
@@ -54,7 +49,7 @@ class Dataset:
 
     @cached_property
     def unlabelled(self) -> pd.DataFrame:
-        return self.left_out[(self.left_out["label"] == "") & (self.left_out["reason"] != LEFT_OUT)]
+        return self.left_out[(self.left_out["label"] == "") & (self.left_out["reason"] != Reason.BY_USER)]
 
     def part(self, name: str) -> pd.DataFrame:
         return self.examples[self.examples["split"] == name]
@@ -89,37 +84,37 @@ def open_dataset(
     found, plan = scan(root, on_progress, on_counts, earlier), plan or record.plan(root)
     table = edits.replay(found.table, edits.history(root))
     relations = relate(table, found.copies)
-    table = table.assign(picture=relations.picture, look=relations.look, group=relations.group)
+    table = table.assign(picture=relations.picture, near_copy=relations.near_copy, group=relations.group)
 
     def usable() -> pd.DataFrame:
-        return table[table["reason"] == ""]
+        return table[table["reason"] == Reason.NONE]
 
-    def leave_out(rows: pd.Series, reason: str) -> None:
+    def leave_out(rows: pd.Series, reason: Reason) -> None:
         table.loc[rows.index[rows.to_numpy(bool)], "reason"] = reason
 
     conflicts = _conflicts(usable())
-    table.loc[conflicts.index, "reason"] = conflicts
-    table["split"] = _lasting_split(usable(), root, plan)
-    leave_out(leaks(usable()), LEAK)
-    leave_out(usable()["suggested"] & (usable()["split"] != TRAIN), SUGGESTED)
-    leave_out(~usable()["label"].isin(table.loc[table["split"] == TRAIN, "label"].unique()), UNTAUGHT)
+    table.loc[conflicts.index, "reason"] = Reason.TWO_CLASSES
+    table["split"] = _stable_split(usable(), root, plan)
+    leave_out(leaks(usable()), Reason.LEAK)
+    leave_out(usable()["suggested"] & (usable()["split"] != TRAIN), Reason.SUGGESTED)
+    leave_out(~usable()["label"].isin(table.loc[table["split"] == TRAIN, "label"].unique()), Reason.UNTAUGHT)
 
-    examples, left_out = usable().reset_index(drop=True), table[table["reason"] != ""]
-    files = [*found.unreadable, *zip(left_out["source"], left_out["reason"], strict=True)]
+    examples, left_out = usable().reset_index(drop=True), table[table["reason"] != Reason.NONE]
+    sentences = [SENTENCES[why].format(classes=conflicts.get(row)) for row, why in left_out["reason"].items()]
+    files = [*found.unreadable, *zip(left_out["source"], sentences, strict=True)]
     skipped = pd.DataFrame([(file.name, file, why) for file, why in files], columns=["file", "source", "reason"])
     notes = found.notes + _notes(examples, left_out, relations.optimistic)
     return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), notes, found)
 
 
 def _conflicts(examples: pd.DataFrame) -> pd.Series:
-    """The reason to leave out each picture that is filed under several classes."""
+    """For each picture that is filed under several classes, their names."""
     keyed = examples.assign(part=examples["box"].map(str))
     torn = keyed[keyed.groupby(["picture", "part"])["label"].transform("nunique") > 1]
-    named = torn.groupby(["picture", "part"])["label"].transform(lambda labels: words.listed(sorted(set(labels))))
-    return named.map(lambda names: f"{TWO_CLASSES}{names}. It is left out until it has one class.").astype(str)
+    return torn.groupby(["picture", "part"])["label"].transform(lambda labels: words.listed(sorted(set(labels))))
 
 
-def _lasting_split(examples: pd.DataFrame, root: Path, plan: Plan) -> pd.Series:
+def _stable_split(examples: pd.DataFrame, root: Path, plan: Plan) -> pd.Series:
     earlier = record.parts(root, plan)
     parts = split(examples, plan, dict.fromkeys(examples.loc[examples["for_training"], "id"], TRAIN) | earlier)
     # An example that is in two parts, as a leaked copy is, is remembered by the one that keeps it.
@@ -131,7 +126,7 @@ def _lasting_split(examples: pd.DataFrame, root: Path, plan: Plan) -> pd.Series:
 
 def _notes(examples: pd.DataFrame, left_out: pd.DataFrame, optimistic: list[str]) -> list[str]:
     notes = []
-    if leaked := (left_out["reason"] == LEAK).sum():
+    if leaked := (left_out["reason"] == Reason.LEAK).sum():
         notes.append(
             f"The split leaks: {words.count(leaked, 'photo')} for scoring had a copy or close relative among those "
             "for learning. Scores leave them out."

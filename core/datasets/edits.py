@@ -2,24 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 from filelock import FileLock
 
-from core import photos, words, workspace
-from core.datasets import record
-from core.datasets.layouts.layout import Labelled, Outline
-from core.datasets.listing import Entry
-from core.errors import UserError
-from core.files import File, FileError
-from core.parallel import in_order
-from core.photos import Box
-from core.words import MAX_NAME
-
-LEFT_OUT = "You left it out."
+from .. import words
+from ..background.threads import in_order
+from ..embeddings.example import Example
+from ..errors import UserError
+from ..media import photos
+from ..media.files import File, FileError
+from ..media.listing import Entry
+from ..media.photos import Box
+from ..storage import documents, workspace
+from ..words import MAX_NAME
+from . import record
+from .layouts.layout import Labelled, Outline
+from .reasons import Reason
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,7 @@ class Edit:
 
 
 def history(root: Path) -> list[Edit]:
-    file = record.folder(root) / "edits.json"
-    return [Edit(**edit) for edit in workspace.read_json(file)] if file.exists() else []
+    return documents.read(record.folder(root) / "edits.json", list[Edit], [])
 
 
 def relabel(root: Path, ids: Sequence[str], label: str, suggested: bool = False) -> None:
@@ -79,7 +80,7 @@ def add(root: Path, pictures: Iterable[tuple[File, Box | None]], label: str, for
             return "", f"{picture[0].name}: {error}"
         with workspace.atomic(_added(root) / (digest := file.digest())) as draft:
             draft.write_bytes(file.read())
-        return example_id(digest, picture[1]), file.name
+        return Example(file, digest, picture[1]).id, file.name
 
     results = list(in_order(keep, pictures))
     ids, names = [id_ for id_, _ in results if id_], [name for id_, name in results if id_]
@@ -91,10 +92,6 @@ def add(root: Path, pictures: Iterable[tuple[File, Box | None]], label: str, for
 def undo(root: Path) -> None:
     with FileLock(record.folder(root) / "edits.lock"):
         _write(root, history(root)[:-1])
-
-
-def example_id(digest: str, box: Box | None) -> str:
-    return digest if box is None else "{}@{},{},{},{}".format(digest, *box)
 
 
 def class_name(typed: str) -> str:
@@ -109,8 +106,8 @@ def added_photos(root: Path, edits: Sequence[Edit]) -> dict[str, Labelled]:
     added, folder = {}, _added(root)
     for edit in (edit for edit in edits if edit.kind == "add"):
         for id_, name in zip(edit.ids, edit.names, strict=True):
-            digest, _, box = id_.partition("@")
-            outline = Outline(tuple(map(float, box.split(",")))) if box else None  # type: ignore[arg-type]
+            digest, box = Example.digest_and_box(id_)
+            outline = Outline(box) if box else None
             added[id_] = Labelled(Entry(File(name, folder / digest), digest), "", outline=outline)
     return added
 
@@ -121,17 +118,17 @@ def replay(examples: pd.DataFrame, edits: Sequence[Edit]) -> pd.DataFrame:
     for edit in edits:
         rows = table["id"].isin(edit.ids)
         if edit.kind in ("label", "add"):
-            table.loc[rows, ["label", "reason"]] = edit.label, ""
+            table.loc[rows, ["label", "reason"]] = edit.label, Reason.NONE
             table.loc[rows, "suggested"] = edit.suggested
             table.loc[rows, "approved"] = edit.kind == "label" and not edit.suggested
             table.loc[rows, "for_training"] = edit.for_training or edit.suggested
         elif edit.kind == "leave out":
-            table.loc[rows, "reason"] = LEFT_OUT
+            table.loc[rows, "reason"] = Reason.BY_USER
         elif edit.kind == "leave out copies":
-            table.loc[rows & table["file"].isin(edit.names), "reason"] = LEFT_OUT
+            table.loc[rows & table["file"].isin(edit.names), "reason"] = Reason.BY_USER
         elif edit.kind == "approve":
             table.loc[rows, "approved"] = True
-            table.loc[rows & (table["reason"] == LEFT_OUT) & (table["label"] != ""), "reason"] = ""
+            table.loc[rows & (table["reason"] == Reason.BY_USER) & (table["label"] != ""), "reason"] = Reason.NONE
         elif edit.kind == "rename":
             meant = {words.same_name(edit.names[0]), words.same_name(edit.label)}
             spellings = [name for name in table["label"].unique() if words.same_name(name) in meant]
@@ -172,4 +169,4 @@ def _append(root: Path, edit: Edit) -> None:
 
 
 def _write(root: Path, edits: list[Edit]) -> None:
-    workspace.write_json(record.folder(root) / "edits.json", [asdict(edit) for edit in edits])
+    documents.write(record.folder(root) / "edits.json", edits)

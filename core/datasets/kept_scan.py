@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core import workspace
-from core.datasets import record
-from core.datasets.copies import Copies
-from core.files import File
+from ..media.files import File
+from ..storage import workspace
+from . import record
+from .copies import Copies
 
-Place = tuple[str, str, str]  # a file's name, the bytes of its path, and its name in a zip
+Location = tuple[str, str, str]  # a file's name, the bytes of its path, and its name in a zip
 
 
 @dataclass(frozen=True)
 class Scan:
     key: str  # stands for everything that it was made from
-    table: pd.DataFrame  # a row for each example; `reason` says why one cannot be used, or is ""
+    table: pd.DataFrame  # a row for each example; each has a Reason
     copies: Copies
     unreadable: list[tuple[File, str]]
     notes: list[str]
@@ -32,12 +32,12 @@ def change_times(root: Path, folders: Iterable[str]) -> dict[str, int]:
 
 
 def keep(root: Path, scan: Scan) -> None:
-    _, paths, members = zip(*map(_place, scan.table["source"]), strict=True)
+    _, paths, members = zip(*map(_location, scan.table["source"]), strict=True)
     stored = scan.table.drop(columns="source").assign(path=paths, member=members)
     stored.attrs = {
         "key": scan.key,
         "copies": [scan.copies.same.tolist(), scan.copies.near.tolist()],
-        "unreadable": [(_place(file), reason) for file, reason in scan.unreadable],
+        "unreadable": [(_location(file), reason) for file, reason in scan.unreadable],
         "notes": scan.notes,
         "folders": list(scan.folders),
     }
@@ -53,15 +53,15 @@ def kept(root: Path, key: str) -> Scan | None:
     about, table.attrs = table.attrs, {}
     if about["key"] != key:
         return None
-    places = zip(table["file"].tolist(), table.pop("path").tolist(), table.pop("member").tolist(), strict=True)
-    table.insert(2, "source", pd.Series([_source(*place) for place in places], dtype=object))
+    locations = zip(table["file"].tolist(), table.pop("path").tolist(), table.pop("member").tolist(), strict=True)
+    table.insert(2, "source", pd.Series([_source(*location) for location in locations], dtype=object))
     table["box"] = pd.Series([None if box is None else tuple(box.tolist()) for box in table["box"]], dtype=object)
     copies = Copies(*(np.array(pairs, int).reshape(-1, 2) for pairs in about["copies"]))
-    unreadable = [(_source(*place), reason) for place, reason in about["unreadable"]]
+    unreadable = [(_source(*location), reason) for location, reason in about["unreadable"]]
     return Scan(key, table, copies, unreadable, about["notes"], change_times(root, about["folders"]))
 
 
-def _place(file: File) -> Place:
+def _location(file: File) -> Location:
     return file.name, os.fsencode(str(file.content)).decode("latin-1"), file.member
 
 

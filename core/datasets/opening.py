@@ -1,61 +1,58 @@
 """The dataset that the app has open. Opening a large one takes minutes, and goes on whatever the browser does."""
 
-import threading
 from collections import Counter
+from dataclasses import dataclass, field
 
-from core.datasets import builtin, record
-from core.datasets.dataset import Dataset, open_dataset
-from core.progress import OnProgress
-from core.tasks import Task
+from ..background import tasks
+from ..background.tasks import Task
+from ..progress import OnProgress
+from . import builtin, record
+from .dataset import Dataset, open_dataset
 
-KEEP = 2
+TOPIC, KEEP = "opening", 2
 
 
+@dataclass
 class Opening:
-    def __init__(self, text: str, before_edit: Dataset | None = None) -> None:
-        self.counts: Counter[str] = Counter()  # by the names alone, to show while the photos are checked
-        self.task = Task(lambda on_progress: self._open(text, on_progress, before_edit))
+    """The key of its task."""
 
-    @property
-    def dataset(self) -> Dataset | None:
-        return self.task.result() if self.task.ended() and not self.task.error else None
+    text: str  # a path, or the name of a built-in set
+    before_edit: Dataset | None = field(default=None, compare=False)
+    counts: Counter[str] = field(default_factory=Counter, compare=False)  # by names alone, long before the check ends
 
-    def is_stale(self) -> bool:
-        return bool(self.dataset and self.dataset.is_stale())
-
-    def _open(self, text: str, on_progress: OnProgress, before_edit: Dataset | None) -> Dataset:
+    def run(self, on_progress: OnProgress) -> Dataset:
         def counted(counts: Counter[str]) -> None:
             self.counts = counts
 
-        dataset = open_dataset(builtin.locate(text, on_progress), on_progress, None, counted, before_edit)
+        before_edit, self.before_edit = self.before_edit, None
+        dataset = open_dataset(builtin.locate(self.text, on_progress), on_progress, None, counted, before_edit)
         record.remember(dataset.root)
         return dataset
 
 
-_open: dict[str, Opening] = {}
-_lock = threading.Lock()
-
-
-def opening(text: str) -> Opening:
-    """For a path or the name of a built-in set. It starts again if files have come or gone."""
-    with _lock:
-        current = _open.pop(text, None)
-        _open[text] = Opening(text) if current is None or current.is_stale() else current
-        for oldest in list(_open)[:-KEEP]:
-            _open.pop(oldest).task.cancel()
-        return _open[text]
+def opening(text: str) -> Task[Dataset]:
+    """It starts again if files have come or gone."""
+    if (dataset := _opened(text)) and dataset.is_stale():
+        tasks.of_app.forget(TOPIC, Opening(text))
+    return _ensure(Opening(text))
 
 
 def edited(text: str) -> None:
     """Open it again, without looking at its files again."""
-    with _lock:
-        if current := _open.pop(text, None):
-            current.task.cancel()
-            _open[text] = Opening(text, current.dataset)
+    again = Opening(text, _opened(text))
+    tasks.of_app.forget(TOPIC, again)
+    _ensure(again)
 
 
 def forget() -> None:
     """To scan again. What has been read from the photos is kept."""
-    with _lock:
-        while _open:
-            _open.popitem()[1].task.cancel()
+    tasks.of_app.forget(TOPIC)
+
+
+def _opened(text: str) -> Dataset | None:
+    task = tasks.of_app.find(TOPIC, Opening(text))
+    return task.result() if task and task.succeeded else None
+
+
+def _ensure(wanted: Opening) -> Task[Dataset]:
+    return tasks.of_app.ensure(TOPIC, wanted.run, wanted, KEEP)

@@ -1,11 +1,10 @@
 """What the workspace remembers about each dataset. Nothing is ever written beside the user's photos."""
 
 import hashlib
-from dataclasses import asdict
 from pathlib import Path
 
-from core import workspace
-from core.datasets.split import Plan
+from ..storage import documents, workspace
+from .split import Plan
 
 MAX_RECENT = 8
 
@@ -15,12 +14,11 @@ def folder(root: Path) -> Path:
 
 
 def plan(root: Path) -> Plan:
-    file = folder(root) / "plan.json"
-    return Plan(**workspace.read_json(file)) if file.exists() else Plan()
+    return documents.read(folder(root) / "plan.json", Plan, Plan())
 
 
 def set_plan(root: Path, new: Plan) -> None:
-    workspace.write_json(folder(root) / "plan.json", asdict(new))
+    documents.write(folder(root) / "plan.json", new)
 
 
 def title(root: Path) -> str:
@@ -29,7 +27,7 @@ def title(root: Path) -> str:
 
 
 def set_title(root: Path, text: str) -> None:
-    workspace.write_json(folder(root) / "title.json", text)
+    documents.write(folder(root) / "title.json", text)
 
 
 def label_column(root: Path) -> str:
@@ -38,22 +36,20 @@ def label_column(root: Path) -> str:
 
 
 def set_label_column(root: Path, heading: str) -> None:
-    workspace.write_json(folder(root) / "label-column.json", heading)
+    documents.write(folder(root) / "label-column.json", heading)
 
 
 def _text(root: Path, name: str) -> str:
-    file = folder(root) / f"{name}.json"
-    return str(workspace.read_json(file)) if file.exists() else ""
+    return documents.read(folder(root) / f"{name}.json", str, "")
 
 
 def parts(root: Path, made_by: Plan) -> dict[str, str]:
     """The part that each example was given under this plan, so that later changes never move it."""
-    file = _parts_file(root, made_by)
-    return workspace.read_json(file) if file.exists() else {}
+    return documents.read(_parts_file(root, made_by), dict[str, str], {})
 
 
 def set_parts(root: Path, made_by: Plan, by_id: dict[str, str]) -> None:
-    workspace.write_json(_parts_file(root, made_by), by_id)
+    documents.write(_parts_file(root, made_by), by_id)
 
 
 def _parts_file(root: Path, made_by: Plan) -> Path:
@@ -62,10 +58,9 @@ def _parts_file(root: Path, made_by: Plan) -> Path:
 
 def recent() -> list[Path]:
     """Newest first, and only those that are still there."""
-    file = workspace.home() / "recent.json"
-    return [Path(path) for path in workspace.read_json(file) if Path(path).exists()] if file.exists() else []
+    return list(filter(Path.exists, documents.read(workspace.home() / "recent.json", list[Path], [])))
 
 
 def remember(root: Path) -> None:
-    paths = dict.fromkeys(map(str, [root, *recent()]))
-    workspace.write_json(workspace.home() / "recent.json", list(paths)[:MAX_RECENT])
+    paths = dict.fromkeys([root, *recent()])
+    documents.write(workspace.home() / "recent.json", list(paths)[:MAX_RECENT])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.datasets.copies import Copies
+from ..media.bursts import bursts
+from .copies import Copies
 
-BURST_SECONDS = 3
 ENOUGH_GROUPS = 3  # with fewer, a class cannot be both taught and tested
 SOURCE_NAMES = re.compile(
     r"(?:^|/)(?:(?P<kaggle>[0-9a-f]{32})(?:_\d+)?|(?P<roboflow>[^/]+)\.rf\.[0-9a-zA-Z]{20,})\.\w+$", re.IGNORECASE
@@ -20,7 +20,7 @@ class Relations:
     """For each example a number, shared with the examples that are related in that way."""
 
     picture: np.ndarray  # the same picture
-    look: np.ndarray  # the same picture, or a near copy
+    near_copy: np.ndarray  # the same picture, or a near copy
     group: np.ndarray  # those, crops of one photo, and bursts
     optimistic: list[str]  # classes so alike that near copies and bursts had to be parted to test them at all
 
@@ -31,7 +31,7 @@ def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
     identical = np.concatenate([copies.same, _sharing(examples["digest"])])
     sources = [(match := SOURCE_NAMES.search(name)) and (match[1] or match[2]) for name in examples["file"]]
     firm = np.concatenate([identical, _sharing(pd.Series(sources, dtype=object))])
-    loose = np.concatenate([copies.near, _bursts(examples)])
+    loose = np.concatenate([copies.near, _sharing(pd.Series(bursts(examples, "label")))])
     group = _connected(size, firm, loose)
     few, apart = (pd.Series(g).groupby(labels).nunique() for g in (group, _connected(size, firm)))
     optimistic = list(few.index[(few < ENOUGH_GROUPS) & (apart >= ENOUGH_GROUPS)])
@@ -46,13 +46,6 @@ def _sharing(values: pd.Series) -> np.ndarray:
     present = np.flatnonzero(codes >= 0)
     first = np.unique(codes[present], return_index=True)[1]
     return np.column_stack([present, present[first][codes[present]]])
-
-
-def _bursts(examples: pd.DataFrame) -> np.ndarray:
-    shots = examples.reset_index(drop=True).dropna(subset="taken").sort_values(["label", "camera", "taken"])
-    follows = (shots.groupby(["label", "camera"])["taken"].diff() <= BURST_SECONDS).to_numpy()
-    positions = shots.index.to_numpy()
-    return np.column_stack([positions[follows], np.roll(positions, 1)[follows]])
 
 
 def _connected(size: int, *links: np.ndarray) -> np.ndarray:

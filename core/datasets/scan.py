@@ -7,17 +7,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from core import words
-from core.datasets import edits, own, record
-from core.datasets.copies import find_copies
-from core.datasets.kept_scan import Scan, change_times, keep, kept
-from core.datasets.layouts import Labelled, read_layout
-from core.datasets.listing import Listing, fingerprint, list_files
-from core.datasets.survey import Facts, survey
-from core.errors import UserError
-from core.progress import OnProgress
+from .. import words
+from ..embeddings.example import Example
+from ..errors import UserError
+from ..media.listing import Listing, fingerprint, list_files
+from ..progress import OnProgress
+from . import edits, managed, record
+from .copies import find_copies
+from .kept_scan import Scan, change_times, keep, kept
+from .layouts import Labelled, read_layout
+from .reasons import Reason
+from .survey import Survey, survey
 
-VERSION = 1  # raise it when the same files would scan differently, so that kept scans are made afresh
+VERSION = 2  # raise it when the same files would scan differently, so that kept scans are made afresh
 MAX_CLASSES = 2000
 BAD_BOX = "One of its boxes is empty, lies outside the photo, or was drawn on the photo lying on its side."
 COLUMNS = "id file source box digest label given reason width height sharpness contrast camera taken".split()
@@ -40,7 +42,7 @@ def scan(root: Path, on_progress: OnProgress, on_counts: OnCounts, earlier: Scan
     if found := kept(root, key):
         return found
     listing = list_files(root)
-    if not listing.photos and not changes and not own.is_own(root):
+    if not listing.photos and not changes and not managed.is_managed(root):
         raise UserError(f"There are no photos in {root}. Choose a folder that holds one folder of photos per class.")
     return _read(listing, list(added.values()), key, on_progress, on_counts)
 
@@ -51,26 +53,26 @@ def _read(listing: Listing, added: list[Labelled], key: str, on_progress: OnProg
     on_counts(Counter(example.label for example in layout.examples))
     _limit(example.label for example in layout.examples)
 
-    found = [(example, "") for example in layout.examples]
+    found = [(example, Reason.NONE) for example in layout.examples]
     found += [(Labelled(entry, ""), reason) for entry, reason in layout.unlabelled]
     surveyed = survey([example.entry for example in (*(example for example, _ in found), *added)], on_progress)
     rows, usable, unreadable, ids = [], [], [], set()
-    for index, ((example, reason), facts) in enumerate(
-        zip([*found, *((example, "") for example in added)], surveyed, strict=True)
+    for index, ((example, reason), about) in enumerate(
+        zip([*found, *((example, Reason.NONE) for example in added)], surveyed, strict=True)
     ):
         file, box = example.entry.file, None
-        if not isinstance(facts, Facts):
-            unreadable.append((file, str(facts)))
-        elif example.outline and not (box := example.outline.on(facts.width, facts.height)):
+        if not isinstance(about, Survey):
+            unreadable.append((file, str(about)))
+        elif example.outline and not (box := example.outline.on(about.width, about.height)):
             unreadable.append((file, BAD_BOX))
         # Adding a photo that the dataset already has only relabels it.
-        elif (id_ := edits.example_id(facts.digest, box)) not in ids or index < len(found):
-            size = (box[2] - box[0], box[3] - box[1]) if box else (facts.width, facts.height)
-            quality = (facts.sharpness, facts.contrast, facts.camera, facts.taken)
+        elif (id_ := Example(file, about.digest, box).id) not in ids or index < len(found):
+            size = (box[2] - box[0], box[3] - box[1]) if box else (about.width, about.height)
+            quality = (about.sharpness, about.contrast, about.camera, about.taken)
             rows.append(
-                (id_, file.name, file, box, facts.digest, example.label, example.given, reason, *size, *quality)
+                (id_, file.name, file, box, about.digest, example.label, example.given, reason, *size, *quality)
             )
-            usable.append(facts)
+            usable.append(about)
             ids.add(id_)
     if unreadable and not rows:
         raise UserError(f"No photo in {root} can be used. For example, {unreadable[0][0].name}: {unreadable[0][1]}")
@@ -79,7 +81,7 @@ def _read(listing: Listing, added: list[Labelled], key: str, on_progress: OnProg
     on_progress("Looking for copies", 0, 0)
     made = Scan(key, table, find_copies(usable), unreadable, layout.notes, folders)
     # A file that the system would not open, as on a drive that dropped out, must get another try.
-    refused = any(getattr(facts.__cause__, "errno", None) for facts in surveyed if not isinstance(facts, Facts))
+    refused = any(getattr(about.__cause__, "errno", None) for about in surveyed if not isinstance(about, Survey))
     if rows and not refused:
         keep(root, made)
     return made

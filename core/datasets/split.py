@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from core.datasets.layouts import PARTS, TEST, TRAIN, VALIDATION
-from core.datasets.related import ENOUGH_GROUPS
-from core.errors import UserError
+from ..errors import UserError
+from .layouts import PARTS, TEST, TRAIN, VALIDATION
+from .related import ENOUGH_GROUPS
 
 LEAST_VALIDATION = 0.75  # photos; a class whose share is smaller needs them all to learn from
 

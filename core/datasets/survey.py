@@ -1,27 +1,26 @@
-"""Open each photo once and keep the few facts that the split and the health check need."""
+"""Open each photo once and keep the little that the split and the health check need."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import imagehash
 import numpy as np
 from PIL import Image, ImageOps
 
-from core import photos, squares
-from core.datasets.listing import Entry
-from core.files import FileError
-from core.parallel import in_order
-from core.progress import OnProgress, quietly
-from core.store import Store
+from ..background.threads import in_order
+from ..embeddings import pixel_cache
+from ..media import photos
+from ..media.files import FileError
+from ..media.listing import Entry
+from ..progress import OnProgress, quietly
+from ..storage import caches
 
-LOOK_SIDE = 128
+SURVEY_SIDE = 128
 SKETCH_SIDE = 16
-SAVE_EVERY = 200
 
 
 @dataclass(frozen=True)
-class Facts:
+class Survey:
     digest: str
     width: int
     height: int
@@ -33,50 +32,36 @@ class Facts:
     taken: float | None  # seconds, by the camera's clock
     sketch: bytes  # a SKETCH_SIDE square of RGB
 
-    def packed(self) -> bytes:
-        return self.sketch + json.dumps(list(asdict(self).values())[:-1]).encode()
 
-    @classmethod
-    def unpacked(cls, value: bytes) -> "Facts":
-        end = 3 * SKETCH_SIDE**2
-        return cls(*json.loads(value[end:].decode()), value[:end])  # type: ignore[call-arg]
-
-
-def survey(entries: Sequence[Entry], on_progress: OnProgress = quietly) -> list[Facts | FileError]:
-    """For each entry its facts, or why it cannot be used. A file is opened again only if it changed or failed."""
-    store = Store("survey")
-    keys = [f"{entry.stamp} {entry.file.location!a}" for entry in entries]
-    found: dict[str, Facts | FileError] = {key: Facts.unpacked(value) for key, value in store.get(keys).items()}
-    missing = {key: entry for key, entry in zip(keys, entries, strict=True) if key not in found}
-    fresh: dict[str, bytes] = {}
-    if any(squares.may_be_slow(entry.file) for entry in missing.values()):
-        squares.make_room()
-    for done, (key, facts) in enumerate(zip(missing, in_order(_look_at, missing.values()), strict=True), 1):
-        found[key] = facts
-        if isinstance(facts, Facts):
-            fresh[key] = facts.packed()
-        if done % SAVE_EVERY == 0 or done == len(missing):
-            store.put(fresh)
-            fresh = {}
-        on_progress("Checking the photos", done, len(missing))
+def survey(entries: Sequence[Entry], on_progress: OnProgress = quietly) -> list[Survey | FileError]:
+    """For each entry its survey, or why it cannot be used. A file is opened again only if it changed or failed."""
+    keys = [entry.cache_key for entry in entries]
+    with caches.SURVEYS.open(Survey) as store:
+        found: dict[str, Survey | FileError] = dict(store.get(keys))
+        missing = {key: entry for key, entry in zip(keys, entries, strict=True) if key not in found}
+        for done, (key, result) in enumerate(zip(missing, in_order(_survey, missing.values()), strict=True), 1):
+            found[key] = result
+            if isinstance(result, Survey):
+                store.put(key, result)
+            on_progress("Checking the photos", done, len(missing))
     return [found[key] for key in keys]
 
 
-def _look_at(entry: Entry) -> Facts | FileError:
+def _survey(entry: Entry) -> Survey | FileError:
     try:
         file = entry.file.loaded()
-        photo = photos.decode(file, photos.WORKING_SIDE if squares.may_be_slow(file) else LOOK_SIDE)
+        photo = photos.decode(file, photos.WORKING_SIDE if pixel_cache.may_be_slow(file) else SURVEY_SIDE)
     except FileError as error:
         return error
     digest = file.digest()
-    if squares.may_be_slow(file):
-        squares.keep(digest, photo)
-    small = photo.image.resize((LOOK_SIDE, LOOK_SIDE), Image.Resampling.BILINEAR)
+    if pixel_cache.may_be_slow(file):
+        pixel_cache.keep(digest, photo)
+    small = photo.image.resize((SURVEY_SIDE, SURVEY_SIDE), Image.Resampling.BILINEAR)
     grey = small.convert("L")
-    tiny = grey.reduce(LOOK_SIDE // 32)
+    tiny = grey.reduce(SURVEY_SIDE // 32)
     hashes = (int(str(imagehash.phash(image)), 16) for image in (tiny, ImageOps.mirror(tiny)))
-    sketch = small.reduce(LOOK_SIDE // SKETCH_SIDE).tobytes()
-    return Facts(digest, *photo.size, next(hashes), next(hashes), *_quality(grey), photo.camera, photo.taken, sketch)
+    sketch = small.reduce(SURVEY_SIDE // SKETCH_SIDE).tobytes()
+    return Survey(digest, *photo.size, next(hashes), next(hashes), *_quality(grey), photo.camera, photo.taken, sketch)
 
 
 def _quality(grey: Image.Image) -> tuple[float, int]:

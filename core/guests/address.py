@@ -5,7 +5,7 @@ from ipaddress import IPv4Address
 
 import psutil
 
-from core.errors import UserError
+from ..errors import UserError
 
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "tun", "utun", "tap", "wg")
 

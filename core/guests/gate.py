@@ -7,8 +7,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from core.errors import UserError
-from core.guests.room import Busy, Guest, Room
+from ..errors import UserError
+from .room import Busy, Guest, Room
 
 PHOTO_PATH = "/photo"
 UPLOAD_SECONDS = 120

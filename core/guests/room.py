@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from core import words
-from core.errors import UserError
-from core.files import File
-from core.guests.reply import Reply, reply_to
-from core.guests.turns import Turns
-from core.models.model import Model
-from core.networks.published import DETR
-from core.parallel import WORKERS
-from core.progress import OnProgress
-from core.recognition import readiness
-from core.recognition.answer import Answer
-from core.tasks import Task
+from .. import words
+from ..background.tasks import Task
+from ..background.threads import WORKERS
+from ..errors import UserError
+from ..media.files import File
+from ..models.model import Model
+from ..networks import readiness
+from ..networks.published import DETR
+from ..progress import OnProgress
+from ..recognition.answer import Answer
+from .reply import Reply, reply_to
+from .turns import Turns
 
 MAX_BYTES = 20_000_000  # of one photo
 MAX_PHOTOS = 30  # from one guest, in all

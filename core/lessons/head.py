@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.lessons import pixels, sliding
-from core.lessons.activations import relu
+from . import pixels, sliding
+from .activations import relu
 
 EPSILON = 1e-3  # Keras's own
 FEATURES = ("red", "green", "blue", "edges")
@@ -35,7 +35,7 @@ def cross_entropy(shares: np.ndarray, right: int) -> float:
 
 
 @dataclass(frozen=True)
-class Batch:
+class HeadPass:
     """Some pictures on their way through an untrained head, a row each."""
 
     features: np.ndarray
@@ -44,7 +44,7 @@ class Batch:
     neurons: np.ndarray
 
     @classmethod
-    def of(cls, pictures: list[np.ndarray]) -> "Batch":
+    def of(cls, pictures: list[np.ndarray]) -> "HeadPass":
         features = np.round([_plain_features(picture) for picture in pictures])
         normalised = batch_normalise(features)
         kernel = np.random.default_rng(3).normal(0, 0.7, (len(FEATURES), NEURONS)).round(1)

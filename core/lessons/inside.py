@@ -2,22 +2,21 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
 from scipy.ndimage import uniform_filter
 
-from core import jobs
-from core.lessons import head
-from core.models import library
-from core.models.card import Card
-from core.models.head import softmax
-from core.models.model import Model
-from core.networks.own import Extractor
-from core.networks.published import EFFICIENTNET
-from core.networks.runtime import converted_file, runner
-from core.progress import OnProgress
+from ..background import jobs
+from ..models import library
+from ..models.card import Card
+from ..models.head import softmax
+from ..models.model import Model
+from ..networks.own import Extractor
+from ..networks.published import EFFICIENTNET
+from ..networks.runtime import converted_file, runner
+from ..progress import OnProgress
+from . import head
 
 TOP = 5
 
@@ -54,14 +53,14 @@ def is_open(network: Extractor) -> bool:
 
 def open_up(model_id: str | None, on_progress: OnProgress) -> None:
     if not is_open(network_of(model_id)):
-        jobs.start("stages", {"model": model_id}).wait(on_progress)
+        jobs.start(jobs.Kind.STAGES, model_id).wait(on_progress)
 
 
-def stages_job(request: dict[str, Any], reporter: jobs.Reporter) -> None:
+def stages_job(request: str | None, reporter: jobs.Reporter) -> None:
     reporter.progress("Opening the network up (once only)", 0, 0)
-    from core.lessons import tapping
+    from . import tapping
 
-    network = network_of(request["model"])
+    network = network_of(request)
     tapping.write(network, *opened_files(network), reporter.progress)
 
 

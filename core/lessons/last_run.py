@@ -1,31 +1,15 @@
 """The user's own training, as the lessons need it."""
 
-from dataclasses import dataclass
-
-from core import jobs
-from core.datasets.dataset import Dataset
-from core.datasets.layouts import TRAIN
-from core.models import library
-from core.models.card import Card, Epoch, best_epoch
-from core.training.recipes import SMALL_CNN
-from core.training.settings import Settings
+from ..datasets.dataset import Dataset
+from ..datasets.layouts import TRAIN
+from ..models import library
+from ..models.card import Card, Epoch, best_epoch
+from ..models.settings import Settings
+from ..training.recipes import SMALL_CNN
 
 SHOWINGS = 20_000  # of a photo to the network: fewer than this and it has hardly begun
 MOST_EPOCHS = 80
 BY_HEART = 0.25  # how far training accuracy must be ahead of validation accuracy
-
-
-@dataclass(frozen=True)
-class Filters:
-    """A small CNN's first layer at one moment of its training."""
-
-    filters: str  # a data URL of them side by side
-    count: int
-    after: int  # epochs
-
-
-def filter_history(status: jobs.Status) -> list[Filters]:
-    return [Filters(**point) for point in status.points if "filters" in point]
 
 
 def one_click_settings(dataset: Dataset) -> Settings:

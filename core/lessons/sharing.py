@@ -23,8 +23,8 @@ class Wiring:
     def wires(self, neuron: int, length: int, field: int) -> list[tuple[int, int]]:
         """Along one row of `length` pixels: each pixel that a neuron looks at, and the number of that weight."""
         first, reach = (neuron - field // 2, field) if self.local else (0, length)
-        own = 0 if self.shared else neuron * reach
-        return [(first + step, own + step) for step in range(reach) if 0 <= first + step < length]
+        offset = 0 if self.shared else neuron * reach
+        return [(first + step, offset + step) for step in range(reach) if 0 <= first + step < length]
 
 
 WIRINGS = (Wiring("Fully connected", False, False), Wiring("Local", True, False), Wiring("Shared", True, True))

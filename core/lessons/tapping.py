@@ -7,12 +7,12 @@ import numpy as np
 from keras import layers
 from safetensors.numpy import load_file, save_file
 
-from core import workspace
-from core.networks import convert
-from core.networks.own import Extractor
-from core.networks.published import Network
-from core.networks.weights import weights_file
-from core.progress import OnProgress
+from ..networks import convert
+from ..networks.own import Extractor
+from ..networks.published import Network
+from ..networks.weights import weights_file
+from ..progress import OnProgress
+from ..storage import workspace
 
 
 def write(network: Extractor, staged: Path, weights: Path, on_progress: OnProgress) -> None:

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from core.lessons import descent, head, sliding
-from core.lessons.activations import relu
-from core.models.head import softmax
+from ..models.head import softmax
+from . import descent, head, sliding
+from .activations import relu
 
 SIDE = 9
 LETTERS = ("X", "O")

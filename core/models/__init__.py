@@ -1,1 +1,1 @@
-"""What a model is, where models are kept, and how they leave the app."""
+"""What a model is, and where models are kept."""

@@ -1,22 +1,27 @@
 """Everything about a model that can be said in JSON."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
-from core import words
-from core.datasets.split import Plan
-from core.errors import UserError
-from core.training.settings import Settings
+import msgspec
+
+from .. import words
+from ..datasets.split import Plan
+from ..errors import UserError
+from ..storage import documents
+from .settings import Settings
 
 FORMAT = 1
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
 
 
 @dataclass(frozen=True)
 class Epoch:
     """One pass over the training photos read so far: a point on each curve."""
 
-    number: int
-    photos: int
+    number: Count
+    photos: Count
     learning_rate: float
     loss: float
     accuracy: float
@@ -42,9 +47,9 @@ class Training:
     settings: Settings
     history: list[Epoch]
     seconds: float
-    right: int
-    tested: int
-    test_size: int  # more than `tested` if the run was stopped
+    right: Count
+    tested: Count
+    test_size: Count  # more than `tested` if the run was stopped
     stopped_early: bool
     notes: list[str] = field(default_factory=list)
 
@@ -81,16 +86,21 @@ class Card:
     format: int = FORMAT
     imported: str = ""  # when it was brought in from a file, like `created`
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Card":
-        if stored["format"] > FORMAT:
-            raise UserError(f"{stored['name']} was saved by a newer Planespotter. Update the app to use it.")
-        if run := stored["training"]:
-            history = [Epoch(**epoch) for epoch in run["history"]]
-            typed = {"plan": Plan(**run["plan"]), "settings": Settings(**run["settings"]), "history": history}
-            run = Training(**run | typed)
-        fields: dict[str, Any] = stored | {"limits": Limits(**stored["limits"]), "training": run}
-        return cls(**fields)
+
+@dataclass(frozen=True)
+class _Heading:
+    """What every format's card has."""
+
+    format: int
+    name: str
+
+
+def read_card(content: bytes, decode: Callable[[bytes, Any], Any] = documents.decode) -> Card:
+    heading = decode(content, _Heading)
+    if heading.format > FORMAT:
+        raise UserError(f"{heading.name} was saved by a newer Planespotter. Update the app to use it.")
+    card: Card = decode(content, Card)
+    return card
 
 
 def best_epoch(history: list[Epoch]) -> Epoch | None:

@@ -4,7 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -14,24 +14,51 @@ import pandas as pd
 from filelock import FileLock
 from safetensors.numpy import load_file, save_file
 
-from core import words, workspace
-from core.errors import UserError
-from core.files import File
-from core.models.card import Card
-from core.models.head import Head
-from core.models.model import Memory, Model
-from core.networks.own import Extractor, OwnNetwork
-from core.networks.published import NETWORKS
-from core.words import MAX_NAME
+from .. import words
+from ..embeddings import embedder
+from ..errors import UserError
+from ..media.files import File
+from ..networks.own import Extractor, OwnNetwork
+from ..networks.published import NETWORKS
+from ..storage import documents, workspace
+from ..words import MAX_NAME
+from .card import Card, Count, read_card
+from .head import Head
+from .model import Memory, Model
 
 CARD, HEAD, MEMORY = "model.json", "head.safetensors", "memory.safetensors"
 NETWORK, EXAMPLES, TEST = "network.safetensors", "examples.json", "test.safetensors"
 Tensors = dict[str, np.ndarray]
-EXAMPLE_COLUMNS = ["id", "digest", "file", "box", "label", "split"]
+
+
+@dataclass(frozen=True)
+class ExampleColumns:
+    """A model's examples as they are shared."""
+
+    id: list[str]
+    digest: list[str]
+    file: list[str]
+    box: list[tuple[Count, Count, Count, Count] | None]
+    label: list[str]
+    split: list[str]
+
+
+@dataclass(frozen=True)
+class StoredColumns(ExampleColumns):
+    path: list[str]  # absolute, or leading to a photo that came with the model, or empty if none came
+    member: list[str]
+
+
+EXAMPLE_COLUMNS = [column.name for column in fields(ExampleColumns)]
 
 
 def folder(model_id: str) -> Path:
     return workspace.home("models") / model_id
+
+
+def is_hidden(model_id: str) -> bool:
+    """Such a model works like any other, but is not among the saved ones."""
+    return model_id.startswith(".")
 
 
 def cards() -> list[Card]:
@@ -105,7 +132,7 @@ def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabiliti
         for extractor in model.extractors:
             if isinstance(extractor, OwnNetwork):
                 shutil.copyfile(extractor.weights, draft / NETWORK)
-        workspace.write_json(draft / EXAMPLES, stored)
+        documents.write(draft / EXAMPLES, StoredColumns(**stored))
     return _card(folder(model.card.id))
 
 
@@ -116,7 +143,7 @@ def adding(card: Card) -> Iterator[Path]:
         draft.mkdir()
         yield draft
         held.enter_context(_naming())  # until the folder is in place
-        workspace.write_json(draft / CARD, asdict(replace(card, name=free_name(card.name))))
+        documents.write(draft / CARD, card if is_hidden(card.id) else replace(card, name=free_name(card.name)))
 
 
 def rename(model_id: str, name: str) -> None:
@@ -126,7 +153,7 @@ def rename(model_id: str, name: str) -> None:
     with _naming():
         if words.same_name(name) in {words.same_name(card.name) for card in cards() if card.id != model_id}:
             raise UserError(f"There is already a model called {name}. Choose another name.")
-        workspace.write_json(folder(model_id) / CARD, asdict(replace(load(model_id).card, name=name)))
+        documents.write(folder(model_id) / CARD, replace(load(model_id).card, name=name))
     shutil.rmtree(exports(model_id), ignore_errors=True)  # they carry the old name
 
 
@@ -137,11 +164,9 @@ def delete(model_id: str) -> None:
         shutil.rmtree(folder(model_id).rename(folder(f".{model_id}")), ignore_errors=True)
     shutil.rmtree(exports(model_id), ignore_errors=True)
     if doomed and doomed.own_digest and all(card.own_digest != doomed.own_digest for card in cards()):
-        version = OwnNetwork(doomed.own_network, folder(model_id) / NETWORK, doomed.own_digest).version
-        for leftover in (*workspace.cache("networks").iterdir(), *workspace.home("read").iterdir()):
-            if version in leftover.name:
-                with suppress(OSError):  # Windows keeps a file that is in use
-                    leftover.unlink()
+        embedder.forget(network := OwnNetwork(doomed.own_network, folder(model_id) / NETWORK, doomed.own_digest))
+        for leftover in workspace.cache("networks").glob(f"{network.version}*"):
+            workspace.discard(leftover)
 
 
 def exports(model_id: str) -> Path:
@@ -171,7 +196,7 @@ def _naming() -> FileLock:
 
 def _card(model_folder: Path) -> Card:
     """Its id is its folder's name, whatever the file says, so a folder that was copied by hand is its own model."""
-    return replace(Card.from_json(workspace.read_json(model_folder / CARD)), id=model_folder.name)
+    return replace(read_card(workspace.retry_if_locked((model_folder / CARD).read_bytes)), id=model_folder.name)
 
 
 @lru_cache(maxsize=3)
@@ -186,16 +211,13 @@ def _load(model_folder: Path) -> Model:
 
 @lru_cache(maxsize=4)
 def _stored_examples(model_folder: Path) -> pd.DataFrame:
-    stored = workspace.read_json(model_folder / EXAMPLES)
-    stored["box"] = [box and tuple(box) for box in stored["box"]]
-    return pd.DataFrame(stored)
+    return pd.DataFrame(vars(documents.read(model_folder / EXAMPLES, StoredColumns)))
 
 
 @lru_cache(maxsize=6)
 def _examples(model_folder: Path, part: str) -> pd.DataFrame:
     table = _stored_examples(model_folder)
     table = table[table["split"] == part] if part else table
-    # A path is absolute, or leads to a photo that came with the model, or is empty if none came.
-    places = zip(*(table[column].tolist() for column in ("file", "path", "member")), strict=True)
-    sources = [File(name, model_folder / path, member) for name, path, member in places]
+    locations = zip(*(table[column].tolist() for column in ("file", "path", "member")), strict=True)
+    sources = [File(name, model_folder / path, member) for name, path, member in locations]
     return table.drop(columns=["path", "member"]).assign(source=sources)

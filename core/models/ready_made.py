@@ -1,16 +1,17 @@
 """The model that works before any training: SigLIP's image vector, compared with its text vector for each type."""
 
-import hashlib
 from collections.abc import Collection
 
 import numpy as np
 
-from core import catalogue
-from core.errors import UserError
-from core.models.card import Card, Limits
-from core.models.head import Head
-from core.models.model import Memory, Model
-from core.networks.published import SIGLIP
+from .. import catalogue
+from ..embeddings.embedding import Columns
+from ..errors import UserError
+from ..networks.outputs import Output
+from ..networks.published import SIGLIP
+from .card import Card, Limits
+from .head import Head
+from .model import Memory, Model
 
 NAME = "Ready-made aircraft model"
 ID = "ready-made"
@@ -24,14 +25,21 @@ def ready_made(only: Collection[str] = ()) -> Model:
     if len(rows) < 2:
         raise UserError("Choose at least two types for the model to tell apart.")
     classes = [types[row].code for row in rows]
-    version = hashlib.sha256(f"{vectors.digest} {classes}".encode()).hexdigest()[:12]
-    card = Card(
-        f"{ID}-{version}", NAME, "", classes, [SIGLIP.key], limits=Limits(FAMILIAR, catalogue.SURE), knows_aircraft=True
-    )
-    # SigLIP's second vector has no counterpart in text, and counts for nothing here.
-    kernel = catalogue.SCALE * np.concatenate([vectors.types[rows].T, np.zeros_like(vectors.types[rows].T)])
-    head = Head(((kernel, vectors.prior[rows].astype(np.float32)),))
-    return Model(card, (SIGLIP,), head, Memory(vectors.types, foreign=vectors.other))
+    card = Card(ID, NAME, "", classes, [SIGLIP.key], limits=Limits(FAMILIAR, catalogue.SURE), knows_aircraft=True)
+    head = Head(((catalogue.SCALE * vectors.types[rows].T, vectors.prior[rows].astype(np.float32)),))
+    # Of SigLIP's vectors, only the pooled one has a counterpart in text.
+    return Model(card, (SIGLIP,), head, Memory(vectors.types, foreign=vectors.other), (Output.POOLED,))
+
+
+def narrowed_to(card: Card) -> list[str]:
+    """The `only` that gives this model again; empty for the whole ready-made model, and for any other."""
+    return card.classes if card.id == ID and len(card.classes) < len(catalogue.aircraft_types()) else []
+
+
+def text_columns(columns: Columns) -> slice | None:
+    """Which features can be compared with the catalogue's text vectors, if any."""
+    found = columns.get((SIGLIP.key, Output.POOLED))
+    return found if found and found.stop - found.start == catalogue.text_vectors().types.shape[1] else None
 
 
 def full_name(card: Card, class_name: str) -> str:
@@ -40,9 +48,8 @@ def full_name(card: Card, class_name: str) -> str:
     return f"{aircraft.full_name}, {aircraft.role}" if aircraft else ""
 
 
-def are_aircraft(classes: list[str], networks: list[str], features: np.ndarray) -> bool:
-    """Whether a dataset is of aircraft: by its photos' `features` where SigLIP saw them, or else by its class names."""
-    if networks[:1] == [SIGLIP.key] and len(features) and features.shape[1] >= catalogue.text_vectors().types.shape[1]:
-        memory, sample = ready_made().memory, features[:: len(features) // 200 + 1]
-        return bool(np.mean([memory.familiarity(vector) >= FAMILIAR for vector in sample]) >= 0.7)
+def are_aircraft(classes: list[str], vectors: np.ndarray | None = None) -> bool:
+    """Whether a dataset is of aircraft: by the `text_columns` of its photos, or else by its class names."""
+    if vectors is not None and len(vectors):
+        return bool(np.mean(ready_made().memory.familiarity(vectors[:: len(vectors) // 200 + 1]) >= FAMILIAR) >= 0.7)
     return sum(catalogue.match(name) is not None for name in classes) > 0.6 * len(classes)

@@ -10,15 +10,15 @@ import tensorflow as tf
 from filelock import FileLock
 from safetensors.numpy import load_file
 
-from core import workspace
-from core.networks import efficientnet, small_cnn
-from core.networks.blocks import CUT, Tensors
-from core.networks.detr import detr
-from core.networks.own import Extractor, OwnNetwork
-from core.networks.runtime import converted_file, earlier_piece
-from core.networks.transformer import dinov2, dinov2_with_tokens, siglip, tuned_dinov2
-from core.networks.weights import download
-from core.progress import OnProgress, quietly
+from ..progress import OnProgress, quietly
+from ..storage import workspace
+from . import efficientnet, small_cnn
+from .blocks import CUT, Tensors
+from .detr import detr
+from .own import Extractor, OwnNetwork
+from .runtime import converted_file, earlier_piece
+from .transformer import dinov2, dinov2_with_tokens, siglip, tuned_dinov2
+from .weights import download
 
 BUILDERS: dict[str, Callable[[Tensors, str], keras.Model]] = {
     "siglip": siglip,

@@ -8,8 +8,8 @@ import keras
 import numpy as np
 from keras import KerasTensor, layers
 
-from core.networks.blocks import Tensors, add_table, attention, dense, layer_norm, loaded, projections
-from core.networks.published import DETR_SIZE, IMAGENET_MEAN, IMAGENET_STD
+from .blocks import Tensors, add_table, attention, dense, layer_norm, loaded, projections
+from .published import DETR_SIZE, IMAGENET_MEAN, IMAGENET_STD
 
 HEADS = 8
 EPSILON = 1e-5
@@ -25,11 +25,11 @@ def detr(tensors: Tensors, name: str) -> keras.Model:
     )
     grid = _resnet(scaled(pixels), body.under("backbone.conv_encoder.model"))
     grid = _convolution(grid, body["input_projection.weight"], body["input_projection.bias"])
-    places = _sine_table(*grid.shape[1:])
-    cells = layers.Reshape(places.shape)(grid)  # (batch, cells, channels)
+    positions = _sine_table(*grid.shape[1:])
+    cells = layers.Reshape(positions.shape)(grid)  # (batch, cells, channels)
     for block in body.numbered("encoder.layers"):
-        cells = _feed_forward(_attend_to_self(cells, places, block), block)
-    guesses = _decoder(cells, places, body)  # (batch, guesses, channels)
+        cells = _feed_forward(_attend_to_self(cells, positions, block), block)
+    guesses = _decoder(cells, positions, body)  # (batch, guesses, channels)
 
     classes = dense(guesses, tensors.under("class_labels_classifier"), "softmax")
     boxes = guesses
@@ -85,20 +85,20 @@ def _sine_table(rows: int, columns: int, channels: int) -> np.ndarray:
     return np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(rows * columns, channels)
 
 
-def _decoder(cells: KerasTensor, places: np.ndarray, tensors: Tensors) -> KerasTensor:
+def _decoder(cells: KerasTensor, positions: np.ndarray, tensors: Tensors) -> KerasTensor:
     questions = tensors["query_position_embeddings.weight"]
-    placed_cells = add_table(cells, places)
+    positioned_cells = add_table(cells, positions)
     # The guesses start as zeros. Stock layers can only make those by padding something and cutting it off.
-    guesses = layers.Cropping1D((len(places), 0))(layers.ZeroPadding1D((0, len(questions)))(cells))
+    guesses = layers.Cropping1D((len(positions), 0))(layers.ZeroPadding1D((0, len(questions)))(cells))
     for block in tensors.numbered("decoder.layers"):
         guesses = _attend_to_self(guesses, questions, block)
-        guesses = _attend(guesses, add_table(guesses, questions), cells, placed_cells, block, "encoder_attn")
+        guesses = _attend(guesses, add_table(guesses, questions), cells, positioned_cells, block, "encoder_attn")
         guesses = _feed_forward(guesses, block)
     return layer_norm(guesses, tensors.under("decoder.layernorm"), EPSILON)
 
 
-def _attend_to_self(tokens: KerasTensor, places: np.ndarray, block: Tensors) -> KerasTensor:
-    placed = add_table(tokens, places)
+def _attend_to_self(tokens: KerasTensor, positions: np.ndarray, block: Tensors) -> KerasTensor:
+    placed = add_table(tokens, positions)
     return _attend(tokens, placed, tokens, placed, block, "self_attn")
 
 

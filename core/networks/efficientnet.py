@@ -6,8 +6,8 @@ import keras
 import numpy as np
 from keras import layers
 
-from core.networks.blocks import Tensors
-from core.networks.published import IMAGENET_MEAN, IMAGENET_STD, SIDE
+from .blocks import Tensors
+from .published import IMAGENET_MEAN, IMAGENET_STD, SIDE
 
 
 def efficientnet(tensors: Tensors, name: str) -> keras.Model:

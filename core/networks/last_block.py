@@ -6,8 +6,8 @@ import keras
 import numpy as np
 from keras import ops
 
-from core.networks.blocks import Tensors
-from core.networks.transformer import DINOV2_BLOCK, EPSILON, HEAD_WIDTH, last_dinov2_block
+from .blocks import Tensors
+from .transformer import DINOV2_BLOCK, EPSILON, HEAD_WIDTH, last_dinov2_block
 
 QUERY, KEY, VALUE, OUTPUT = DINOV2_BLOCK.attention
 

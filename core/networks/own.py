@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.networks.published import DINOV2_BASE, EFFICIENTNET, Network
+from .outputs import CONVOLUTIONAL, TRANSFORMER, Output
+from .published import DINOV2_BASE, EFFICIENTNET, Network
 
 TUNED_DINOV2 = "tuned_dinov2_base"
 
@@ -21,6 +22,14 @@ class OwnNetwork:
         return DINOV2_BASE if self.architecture == TUNED_DINOV2 else None
 
     @property
+    def key(self) -> str:
+        return self.architecture
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        return (*TRANSFORMER, Output.TUNED) if self.base else CONVOLUTIONAL
+
+    @property
     def precision(self) -> str:
         return self.base.precision if self.base else "float32"
 
@@ -34,4 +43,4 @@ class OwnNetwork:
 
 
 Extractor = Network | OwnNetwork
-"""Takes a square of 0-255 RGB. Returns a vector for the photo, a grid of them for its parts, and perhaps more."""
+"""Takes a square of 0-255 RGB. Returns its `outputs`, among which are POOLED and GRID."""

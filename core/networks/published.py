@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .outputs import CONVOLUTIONAL, TRANSFORMER, Output
+
 SIDE = 224  # every photo is squashed to this square, which beats padding and never cuts off nose or tail
 DETR_SIZE = (768, 512)  # width and height; the finder needs more pixels, to see far aircraft
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
@@ -19,9 +21,10 @@ class Network:
     size: int  # bytes of the tensors that we use
     sha256: str  # of those bytes
     seconds_per_photo: float  # on the reference computer of `core.training.estimate`
+    outputs: tuple[Output, ...] = TRANSFORMER  # in the order that its builder returns them
     prefix: str = ""  # only tensors whose names start with this are downloaded
     precision: str = "int8"
-    telling: int = 0  # how many of its features, from the first, were trained against captions
+    text_aligned: bool = False  # its pooled vector was trained against captions, so it says most about what a thing is
 
     @property
     def version(self) -> str:
@@ -40,7 +43,7 @@ SIGLIP = Network(
     sha256="18961e504f32bb65c0c1bb0ae3d0b23b7b2d587c733644d3df1be655b4a52fb5",
     seconds_per_photo=0.031,
     prefix="vision_model.",
-    telling=768,
+    text_aligned=True,
 )
 SIGLIP_LARGE = Network(
     key="siglip_large",
@@ -53,7 +56,7 @@ SIGLIP_LARGE = Network(
     sha256="cc5864747010ad88a793d3228d9ac093ca163f77e7ad66b5c94830bfe15a63da",
     seconds_per_photo=0.135,
     prefix="vision_model.",
-    telling=1024,
+    text_aligned=True,
 )
 DINOV2_SMALL = Network(
     key="dinov2_small",
@@ -76,6 +79,7 @@ DINOV2_BASE = Network(
     size=346_321_920,
     sha256="100af5b9e996ec7970e51b5600dbef810f7bddf8d912546f94034e9456fab908",
     seconds_per_photo=0.04,
+    outputs=(*TRANSFORMER, Output.TOKENS),
 )
 EFFICIENTNET = Network(
     key="efficientnet_b3",
@@ -87,6 +91,7 @@ EFFICIENTNET = Network(
     size=49_282_736,
     sha256="0b77574c212da16b2eb50718c3919478468b6a3ec3c1beb878ab0dbc1cbea405",
     seconds_per_photo=0.015,
+    outputs=CONVOLUTIONAL,
     precision="float32",
 )
 DETR = Network(
@@ -99,6 +104,7 @@ DETR = Network(
     size=166_524_064,
     sha256="14266e44def25cd807100781438d4419a7936b62ba6a095572576a368f142eb7",
     seconds_per_photo=0.2,
+    outputs=(Output.CLASSES, Output.BOXES),
 )
 
 NETWORKS = {network.key: network for network in (SIGLIP, SIGLIP_LARGE, DINOV2_SMALL, DINOV2_BASE, EFFICIENTNET, DETR)}

@@ -1,6 +1,9 @@
 """Run converted networks with LiteRT, without TensorFlow."""
 
 import os
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from itertools import count, takewhile
 from pathlib import Path
@@ -9,9 +12,13 @@ from queue import LifoQueue
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter, SignatureRunner
 
-from core import workspace
-from core.networks.own import Extractor
-from core.parallel import CORES, WORKERS
+from ..background.threads import CORES, WORKERS
+from ..storage import workspace
+from .outputs import Output
+from .own import Extractor
+
+STDERR = 2
+_greeting, _greeted = threading.Lock(), False
 
 
 def converted_file(network: Extractor) -> Path:
@@ -21,6 +28,11 @@ def converted_file(network: Extractor) -> Path:
 def earlier_piece(file: Path, number: int) -> Path:
     """A large network is a chain of files, each fed by the one before, that ends with its `converted_file`."""
     return file.with_suffix(f".{number}.tflite")
+
+
+def run(network: Extractor, pixels: np.ndarray) -> dict[Output, np.ndarray]:
+    """What a network that has been made ready returns for one picture."""
+    return dict(zip(network.outputs, runner(converted_file(network))(pixels), strict=True))
 
 
 class Runner:
@@ -52,7 +64,26 @@ class Runner:
 def _interpreter(file: Path) -> SignatureRunner:
     # Windows would lock a mapped file, so that its model could not be deleted.
     source = {"model_content": file.read_bytes()} if os.name == "nt" else {"model_path": str(file)}
-    return Interpreter(**source, num_threads=CORES // WORKERS).get_signature_runner()
+    with _without_greeting():
+        interpreter = Interpreter(**source, num_threads=CORES // WORKERS)
+        interpreter.allocate_tensors()
+    return interpreter.get_signature_runner()
+
+
+@contextmanager
+def _without_greeting() -> Iterator[None]:
+    """A process's first interpreter announces itself on standard error, from C, and has no switch for that."""
+    global _greeted
+    with _greeting, ExitStack() as undo:
+        if not _greeted:
+            with suppress(OSError):  # a program with no console has nothing to silence
+                undo.callback(os.close, real := os.dup(STDERR))
+                undo.callback(os.dup2, real, STDERR)
+                os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), STDERR)
+            _greeted = True
+            yield
+            return
+    yield
 
 
 @lru_cache(maxsize=5)

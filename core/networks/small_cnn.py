@@ -3,7 +3,7 @@
 import keras
 from keras import layers
 
-from core.networks.published import SIDE
+from .published import SIDE
 
 SMALL_SIDE = 32
 BLOCKS = ((32, 5, True), (64, 3, True), (64, 3, False), (128, 3, True), (128, 3, False))  # filters, width, pooled

@@ -12,8 +12,8 @@ import keras
 import numpy as np
 from keras import KerasTensor, layers
 
-from core.networks.blocks import CUT, Tensors, add_table, attention, dense, layer_norm, loaded, projections
-from core.networks.published import IMAGENET_MEAN, IMAGENET_STD, SIDE
+from .blocks import CUT, Tensors, add_table, attention, dense, layer_norm, loaded, projections
+from .published import IMAGENET_MEAN, IMAGENET_STD, SIDE
 
 HEAD_WIDTH = 64
 EPSILON = 1e-6

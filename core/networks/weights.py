@@ -8,10 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from core import workspace
-from core.errors import UserError
-from core.networks.published import Network
-from core.progress import OnProgress, quietly
+from ..errors import UserError
+from ..progress import OnProgress, quietly
+from ..storage import workspace
+from .published import Network
 
 LENGTH_BYTES = 8  # a safetensors file is this length field, a JSON header of that length, then the tensors
 MAX_HEADER = 10_000_000
@@ -53,7 +53,7 @@ def _download(network: Network, target: Path, on_progress: OnProgress) -> None:
     if not intact:
         part.unlink()
         raise damaged
-    workspace.patiently(lambda: part.replace(target))
+    workspace.retry_if_locked(lambda: part.replace(target))
 
 
 def _header(network: Network) -> tuple[bytes, int]:

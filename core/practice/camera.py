@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.practice.mesh import Floats
+from .mesh import Floats
 
 MARGIN = 8  # pixels always left between the aircraft and the edge
 

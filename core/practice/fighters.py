@@ -1,20 +1,7 @@
 """The jet fighters, at their real length and span. `shapes` explains the columns of each table."""
 
-from core.practice.mesh import Material, join, pair
-from core.practice.shapes import (
-    BOX,
-    CHINED,
-    Aircraft,
-    body,
-    canopy,
-    fin,
-    missile,
-    nozzle,
-    pylon,
-    tank,
-    tube,
-    wing,
-)
+from .mesh import Material, join, pair
+from .shapes import BOX, CHINED, Aircraft, body, canopy, fin, missile, nozzle, pylon, tank, tube, wing
 
 
 def f16() -> Aircraft:

@@ -1,17 +1,7 @@
 """The large jets, at their real length and span. `shapes` explains the columns of each table."""
 
-from core.practice.mesh import Material, Mesh, join, pair
-from core.practice.shapes import (
-    Aircraft,
-    Windows,
-    body,
-    canopy,
-    fin,
-    nozzle,
-    pylon,
-    tube,
-    wing,
-)
+from .mesh import Material, Mesh, join, pair
+from .shapes import Aircraft, Windows, body, canopy, fin, nozzle, pylon, tube, wing
 
 
 def sr71() -> Aircraft:

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from core.practice.mesh import Floats, Indices, Material
-from core.practice.shapes import Aircraft
-from core.practice.texture import SIDE, colour, mix, nearest, noise, patchwork, ramp
+from .mesh import Floats, Indices, Material
+from .shapes import Aircraft
+from .texture import SIDE, colour, mix, nearest, noise, patchwork, ramp
 
 
 @dataclass(frozen=True)

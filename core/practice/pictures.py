@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.practice import fighters, heavies, straight_wings
-from core.practice.camera import any_view, clear_view
-from core.practice.paint import LIVERIES
-from core.practice.render import render
-from core.practice.shapes import Aircraft
-from core.practice.sky import FAIR, MOODY, backdrop
+from . import fighters, heavies, straight_wings
+from .camera import any_view, clear_view
+from .paint import LIVERIES
+from .render import render
+from .shapes import Aircraft
+from .sky import FAIR, MOODY, backdrop
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.practice.mesh import Floats, Indices
+from .mesh import Floats, Indices
 
 
 @dataclass(frozen=True)

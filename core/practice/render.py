@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from core.practice.camera import View, look_along
-from core.practice.mesh import Floats, Mesh
-from core.practice.paint import Livery, Surface, paint
-from core.practice.raster import Fragments, depth_map, front_faces, interpolate, rasterise
-from core.practice.shapes import Aircraft, Propeller
-from core.practice.sky import Weather
-from core.practice.texture import colour, mix, ramp
+from .camera import View, look_along
+from .mesh import Floats, Mesh
+from .paint import Livery, Surface, paint
+from .raster import Fragments, depth_map, front_faces, interpolate, rasterise
+from .shapes import Aircraft, Propeller
+from .sky import Weather
+from .texture import colour, mix, ramp
 
 SHADOW_SIDE = 320
 RIM = 24  # points round a propeller's disc

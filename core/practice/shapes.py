@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.interpolate import PchipInterpolator  # type: ignore[import-untyped, unused-ignore]
 
-from core.practice.mesh import Material, Mesh, join, skin
+from .mesh import Material, Mesh, join, skin
 
 Table = Sequence[tuple[float, ...]]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from core.practice.mesh import Floats
-from core.practice.texture import SIDE, colour, mix, noise, patchwork, ramp, smooth
+from .mesh import Floats
+from .texture import SIDE, colour, mix, noise, patchwork, ramp, smooth
 
 
 @dataclass(frozen=True)

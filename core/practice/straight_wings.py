@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.practice.mesh import Material, Mesh, join, pair
-from core.practice.shapes import (
+from .mesh import Material, Mesh, join, pair
+from .shapes import (
     BOX,
     SOFT_BOX,
     Aircraft,

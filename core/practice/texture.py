@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from PIL import ImageColor
 
-from core.practice.mesh import Floats
+from .mesh import Floats
 
 SIDE = 512
 

@@ -1,26 +1,27 @@
 """What a model says about one photo."""
 
-import json
-import math
-from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
 
 import numpy as np
 from PIL import Image
 
-from core import photos
-from core.files import File
-from core.models.head import softmax
-from core.models.model import Model
-from core.photos import Box
-from core.recognition import finder
-from core.recognition.features import describe
+from ..embeddings.embedding import Embedding, embed_image
+from ..media.files import File
+from ..media.photos import Box
+from ..models.head import softmax
+from ..models.model import Model
+from .observation import Observation, open_observer
 
-Verdict = Literal["sure", "unsure", "unfamiliar"]
 TOP = 5
-THUMBNAIL_SIDE = 96
-MAX_AIRCRAFT = 30
-FILLS_THE_PHOTO = 0.3  # share of the area, from which a lone aircraft gains nothing by being cut out
+
+
+class Verdict(StrEnum):
+    SURE = "sure"
+    UNSURE = "unsure"
+    UNFAMILIAR = "unfamiliar"
 
 
 @dataclass(frozen=True)
@@ -55,52 +56,46 @@ class Answer:
     camera: str = ""
     taken: float | None = None
 
-    def packed(self) -> bytes:
-        return json.dumps(asdict(self)).encode()
 
-    @classmethod
-    def unpacked(cls, value: bytes) -> "Answer":
-        def guess(stored: dict) -> Guess:
-            return Guess([(name, share) for name, share in stored["top"]], stored["verdict"])
+def judge(model: Model, embeddings: Sequence[Embedding]) -> list[Guess]:
+    guesses, limits = [], model.card.limits
+    for embedding, familiarity in zip(embeddings, model.familiarity(embeddings), strict=True):
+        shares = softmax(logits := model.logits(embedding))
+        is_sure = shares.max() >= limits.confidence and logits.max() >= limits.evidence
+        verdict = Verdict.SURE if is_sure else Verdict.UNSURE
+        if familiarity < limits.familiar:
+            # Softmax must hand its 100% to somebody. Here the winner is worth no more than a blind guess.
+            verdict, shares = Verdict.UNFAMILIAR, shares / shares.max() / max(len(shares), 3)
+        guesses.append(Guess([(model.card.classes[i], float(shares[i])) for i in np.argsort(-shares)[:TOP]], verdict))
+    return guesses
 
-        stored = json.loads(value)
-        aircraft = tuple(Aircraft(tuple(one["box"]), guess(one["guess"])) for one in stored["aircraft"])
-        return cls(**stored | {"guess": guess(stored["guess"]), "aircraft": aircraft})
+
+def answers_to(model: Model, observations: Sequence[Observation], find: bool) -> list[Answer]:
+    """Cheap, so answers are never cached. With no aircraft found, the whole photo's answer stands."""
+    guesses = iter(judge(model, [embedding for seen in observations for embedding in seen.crops or [seen.whole]]))
+    answers = []
+    for seen in observations:
+        named, preview = list(islice(guesses, len(seen.crops) or 1)), seen.preview
+        answers.append(
+            Answer(
+                named[0],
+                thumbnail=preview.thumbnail,
+                digest=preview.digest,
+                aircraft=tuple(map(Aircraft, seen.boxes or (), named)),
+                provisional=find and seen.boxes is None,
+                is_whole=not seen.crops,
+                camera=preview.camera,
+                taken=preview.taken,
+            )
+        )
+    return answers
 
 
-def judge(model: Model, features: np.ndarray) -> Guess:
-    logits, limits = model.head.logits(features), model.card.limits
-    shares = softmax(logits)
-    verdict: Verdict = "sure" if shares.max() >= limits.confidence and logits.max() >= limits.evidence else "unsure"
-    if model.memory.familiarity(features) < limits.familiar:
-        # Softmax must hand its 100% to somebody. Here the winner is worth no more than a blind guess.
-        verdict, shares = "unfamiliar", shares / shares.max() / max(len(shares), 3)
-    return Guess([(model.card.classes[i], float(shares[i])) for i in np.argsort(-shares)[:TOP]], verdict)
+def answer_photo(model: Model, file: File, find: bool = False) -> Answer:
+    """For one photo that comes alone, such as a camera frame. No picture of it is cached."""
+    with open_observer(model.extractors) as observer:
+        return answers_to(model, [observer.observe(file, find)], find)[0]
 
 
 def guess_image(model: Model, image: Image.Image) -> Guess:
-    return judge(model, describe(image, model.extractors))
-
-
-def answer_whole(model: Model, file: File) -> Answer:
-    file = file.loaded()
-    photo = photos.decode(file)
-    guess, thumbnail = guess_image(model, photo.image), photos.data_url(photo.image, THUMBNAIL_SIDE)
-    return Answer(guess, thumbnail=thumbnail, digest=file.digest(), camera=photo.camera, taken=photo.taken)
-
-
-def answer_each_aircraft(model: Model, file: File, whole: Answer) -> Answer:
-    """Add to the `whole` photo's answer one for each aircraft in it. With none found, that answer stands."""
-    file, whole = file.loaded(), replace(whole, provisional=False)
-    assert whole.guess
-    photo = photos.decode(file, finder.FINDING_SIDE)
-    boxes = finder.find_aircraft(photo)[:MAX_AIRCRAFT]
-    if not boxes:
-        return whole
-    left, top, right, bottom = boxes[0]
-    if len(boxes) == 1 and (right - left) * (bottom - top) > FILLS_THE_PHOTO * math.prod(photo.size):
-        return replace(whole, aircraft=(Aircraft(boxes[0], whole.guess),))
-    if photo.image.size != photo.size:  # far aircraft need every pixel that the file has
-        photo = photos.decode(file, photos.WORKING_SIDE, boxes[-1])
-    aircraft = tuple(Aircraft(box, guess_image(model, photos.crop(photo, box))) for box in boxes)
-    return replace(whole, guess=aircraft[0].guess, aircraft=aircraft, is_whole=False)
+    return judge(model, [embed_image(image, model.extractors)])[0]

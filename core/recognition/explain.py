@@ -4,23 +4,28 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageFilter
 
-from core import photos
-from core.models import library
-from core.models.model import Model
-from core.networks.published import SIDE
-from core.parallel import in_order
-from core.recognition.features import describe, look
+from ..background.threads import in_order
+from ..embeddings.embedder import open_embedder
+from ..embeddings.embedding import Embedding, embed_image
+from ..embeddings.example import Example
+from ..media import photos
+from ..models import library
+from ..models.model import Model
+from ..networks import runtime
+from ..networks.outputs import Output
+from ..networks.published import SIDE
 
 REGIONS = 16
 COMPACTNESS = 0.6  # how much being close counts towards one region, beside looking alike
 HIDING_GREY = 128
 
 
-def similar_photos(model: Model, image: Image.Image, count: int = 4) -> pd.DataFrame:
+def similar_photos(model: Model, example: Example, count: int = 4) -> pd.DataFrame:
     """Rows of the model's examples, most alike first. Empty for a model that learned from no photos."""
     if model.memory.rows is None or not len(model.memory.rows):
         return pd.DataFrame()
-    nearest = np.argsort(-model.memory.likeness(describe(image, model.extractors)))[:count]
+    with open_embedder(model.extractors) as embedder:
+        nearest = np.argsort(-model.likeness(embedder.embed(example)))[:count]
     return library.examples(model.card.id).iloc[model.memory.rows[nearest]]
 
 
@@ -31,14 +36,14 @@ def heat_map(model: Model, image: Image.Image) -> np.ndarray:
     hidden in turn, and the model is asked again. So it holds for any network and any head.
     """
     pixels = photos.squash(image, SIDE)
-    vectors, grids = zip(*in_order(lambda extractor: look(pixels, extractor), model.extractors), strict=True)
-    logits = model.head.logits(np.concatenate(vectors))
+    outputs = list(in_order(lambda extractor: runtime.run(extractor, pixels), model.extractors))
+    logits = model.logits(Embedding.of(model.extractors, outputs))
     answer = int(logits.argmax())
-    regions = _regions(grids[-1])
+    regions = _regions(outputs[-1][Output.GRID])
 
     def cost_of_hiding(region: int) -> float:
         hidden = Image.fromarray(hide(pixels, regions == region))
-        return margin(logits, answer) - margin(model.head.logits(describe(hidden, model.extractors)), answer)
+        return margin(logits, answer) - margin(model.logits(embed_image(hidden, model.extractors)), answer)
 
     numbers, positions, areas = np.unique(regions, return_inverse=True, return_counts=True)
     costs = np.array(list(in_order(cost_of_hiding, numbers))).clip(0) / np.sqrt(areas)
@@ -62,7 +67,7 @@ def _regions(grid: np.ndarray) -> np.ndarray:
     across = len(grid)
     patches = grid.reshape(across**2, -1) - grid.mean(axis=(0, 1))
     patches /= np.linalg.norm(patches, axis=1, keepdims=True) + 1e-9
-    places = np.indices((across, across)).reshape(2, -1).T * (4 * COMPACTNESS / across)
-    numbers = fcluster(ward(np.hstack([patches, places])), REGIONS, "maxclust").reshape(across, across)
+    positions = np.indices((across, across)).reshape(2, -1).T * (4 * COMPACTNESS / across)
+    numbers = fcluster(ward(np.hstack([patches, positions])), REGIONS, "maxclust").reshape(across, across)
     cell = np.arange(SIDE) * across // SIDE
     return np.asarray(numbers[np.ix_(cell, cell)])

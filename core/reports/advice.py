@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import words
-from core.models.card import Card, Training, best_epoch
-from core.reports.results import Results
-from core.training.recipes import RECIPES, STANDARD, Recipe
+from .. import words
+from ..models.card import Card, Training, best_epoch
+from ..training.recipes import RECIPES, STANDARD, Recipe
+from .results import Results
 
 GOOD_ENOUGH = 0.95
 WEAK_BY = 0.1  # below the overall score

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from core.recognition.batch import Batch
-from core.reports import markup, spreadsheet
-from core.reports.answers import CORRECT, Report
+from ..recognition.identification import Identification
+from . import spreadsheet, templating
+from .answers import CORRECT, Report
 
 MAX_THUMBNAILS = 3000  # about 10 MB, which can still be mailed
 
@@ -20,19 +20,19 @@ def as_xlsx(report: Report) -> bytes:
     return spreadsheet.xlsx_bytes(report.table, [*score, *[("Note", totals.remark)] * bool(totals.remark)])
 
 
-def as_html(batch: Batch, report: Report) -> str:
+def as_html(identification: Identification, report: Report) -> str:
     table = report.table
     wrong = ~table[CORRECT].fillna(True) if CORRECT in table else pd.Series(False, table.index)
     pictured = wrong.sort_values(ascending=False, kind="stable").index[:MAX_THUMBNAILS]  # mistakes come first
-    thumbnails = {index: answer.thumbnail for index in pictured if (answer := batch.answers[index])}
+    thumbnails = {index: answer.thumbnail for index in pictured if (answer := identification.answers[index])}
     cells = table.astype(object).map(_as_text).to_numpy().tolist()
-    return markup.document(
+    return templating.document(
         "answers.html",
-        title=f"Answers from {batch.model.card.name}",
+        title=f"Answers from {identification.model.card.name}",
         columns=list(table.columns),
         rows=[(thumbnails.get(index), wrong[index], row) for index, row in zip(table.index, cells, strict=True)],
         totals=report.totals,
-        waiting=len(batch.entries) - len(table),
+        waiting=len(identification.entries) - len(table),
         pictured=len(pictured),
     )
 

@@ -8,12 +8,14 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from core import catalogue, words
-from core.errors import UserError
-from core.files import File
-from core.models import library
-from core.models.card import Card
-from core.recognition.batch import Batch
+from .. import catalogue, words
+from ..errors import UserError
+from ..media.files import File
+from ..media.listing import Entry
+from ..models import library
+from ..models.card import Card
+from ..recognition.answer import Verdict
+from ..recognition.identification import Identification
 
 NAME, PREDICTED, CONFIDENCE, VERDICT = "Image Name", "Predicted", "Confidence", "Verdict"
 AIRCRAFT, EXPECTED, CORRECT, NOTE = "Aircraft", "Expected", "Correct", "Note"
@@ -38,7 +40,7 @@ class Totals:
 
 @dataclass(frozen=True)
 class Report:
-    table: pd.DataFrame  # indexed by position in the batch; photos still to come have no row
+    table: pd.DataFrame  # indexed by position among the photos; photos still to come have no row
     totals: Totals | None
 
 
@@ -76,19 +78,27 @@ def by_folder(card: Card) -> Truth:
     return truth
 
 
-def report(batch: Batch, truth: Truth | None = None, corrections: Mapping[str, str] | None = None) -> Report:
-    learned_from = library.learned_from(batch.model.card)
+def has_class_folders(entries: Sequence[Entry], card: Card) -> bool:
+    """Whether any of the photos lies in a folder, within what was chosen, that is named after a class."""
+    one_from_each = {entry.file.name.rpartition("/")[0]: entry.file for entry in entries if "/" in entry.file.name}
+    return any(map(by_folder(card), one_from_each.values()))
+
+
+def report(
+    identification: Identification, truth: Truth | None = None, corrections: Mapping[str, str] | None = None
+) -> Report:
+    learned_from = library.learned_from(identification.model.card)
     rows = {}
-    for index, (entry, answer) in enumerate(zip(batch.entries, list(batch.answers), strict=True)):
+    for index, (entry, answer) in enumerate(zip(identification.entries, list(identification.answers), strict=True)):
         if answer is None:
             continue
         row: dict[str, object] = {NAME: entry.file.name, NOTE: answer.error, "seen": answer.digest in learned_from}
         if guess := answer.guess:
             row |= {PREDICTED: guess.predicted, CONFIDENCE: guess.confidence, VERDICT: guess.verdict}
             notes = ["Provisional"] * answer.provisional + ["The model learned from this photo"] * bool(row["seen"])
-            if guess.verdict == "unsure":
+            if guess.verdict == Verdict.UNSURE:
                 notes.append("Or " + ", ".join(name for name, _ in guess.top[1:3]))
-            elif guess.verdict == "unfamiliar":
+            elif guess.verdict == Verdict.UNFAMILIAR:
                 notes.append("Not like anything I was taught")
             row |= {NOTE: ". ".join(notes), AIRCRAFT: None if answer.provisional else len(answer.aircraft)}
             row[REALLY] = (corrections or {}).get(answer.digest)
@@ -98,7 +108,7 @@ def report(batch: Batch, truth: Truth | None = None, corrections: Mapping[str, s
     columns = [NAME, PREDICTED, CONFIDENCE, VERDICT, AIRCRAFT, EXPECTED, CORRECT, REALLY, NOTE, "seen"]
     table = pd.DataFrame(list(rows.values()), list(rows), columns)
     table = table.astype({CONFIDENCE: float, AIRCRAFT: "Int64", CORRECT: "boolean", "seen": bool})
-    unused = ["seen", *([] if truth else [EXPECTED, CORRECT]), *([] if batch.find else [AIRCRAFT])]
+    unused = ["seen", *([] if truth else [EXPECTED, CORRECT]), *([] if identification.find else [AIRCRAFT])]
     unused += [REALLY] * bool(table[REALLY].isna().all())
     return Report(table.drop(columns=unused), _totals(table) if truth else None)
 
@@ -108,7 +118,7 @@ def filed_as(table: pd.DataFrame) -> pd.Series:
     return table[REALLY].fillna(table[PREDICTED]) if REALLY in table else table[PREDICTED]
 
 
-def still_open(table: pd.DataFrame, verdict: str) -> pd.DataFrame:
+def still_open(table: pd.DataFrame, verdict: Verdict) -> pd.DataFrame:
     """The rows with this verdict that the user has not settled."""
     rows = table[table[VERDICT] == verdict]
     return rows[rows[REALLY].isna()] if REALLY in table else rows

@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core import words
-from core.datasets.layouts import TEST
-from core.files import FileError
-from core.models import library
-from core.models.head import softmax
-from core.models.model import Model
-from core.progress import OnProgress
-from core.recognition import features, readiness
-from core.recognition.batch import photos_at
-from core.reports.answers import by_folder, class_finder
-from core.reports.results import Score
-from core.reports.trips import CHANCE, sign_test
+from .. import words
+from ..datasets.layouts import TEST
+from ..embeddings import embedder
+from ..embeddings.example import examples_in
+from ..media.files import FileError
+from ..media.selection import photos_at
+from ..models import library
+from ..models.head import softmax
+from ..models.model import Model
+from ..networks import readiness
+from ..progress import OnProgress
+from .answers import by_folder, class_finder
+from .results import Score
+from .robustness import CHANCE, sign_test
 
 COLUMNS = ["id", "digest", "file", "source", "box", "label"]
 
@@ -115,13 +117,13 @@ def _probabilities(model: Model, photos: pd.DataFrame, on_progress: OnProgress) 
     shares = np.full((len(photos), len(model.card.classes)), np.nan, np.float32)
     if model.card.training:
         rows, stored = library.test_answers(model.card.id)
-        places = pd.Index(photos["id"]).get_indexer(library.examples(model.card.id)["id"].iloc[rows])
-        shares[places[places >= 0]] = stored[places >= 0]
+        positions = pd.Index(photos["id"]).get_indexer(library.examples(model.card.id)["id"].iloc[rows])
+        shares[positions[positions >= 0]] = stored[positions >= 0]
     if len(waiting := photos[np.isnan(shares[:, 0])]):
         readiness.make_ready(model.extractors, on_progress)
-        with closing(features.read(waiting, model.extractors)) as stream:
-            for done, (row, vector) in enumerate(stream):
+        with closing(embedder.embed_all(examples_in(waiting), model.extractors)) as stream:
+            for done, (position, embedding) in enumerate(stream):
                 on_progress(f"Asking {model.card.name}", done, len(waiting))
-                if vector is not None:
-                    shares[row] = softmax(model.head.logits(vector))
+                if embedding:
+                    shares[waiting.index[position]] = softmax(model.logits(embedding))
     return shares

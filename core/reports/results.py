@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from core.datasets.layouts import TEST, TRAIN
-from core.models import library
-from core.models.card import Card
+from ..datasets.layouts import TEST, TRAIN
+from ..models import library
+from ..models.card import Card
 
 Z = 1.959964  # standard errors, for 95%
 BANDS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.0)  # of confidence

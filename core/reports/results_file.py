@@ -2,16 +2,15 @@
 
 import pandas as pd
 
-from core import photos
-from core.files import File, FileError
-from core.models.card import Card, Epoch
-from core.parallel import in_order
-from core.photos import Box
-from core.recognition.features import example_image
-from core.reports import markup, trips
-from core.reports.advice import advice
-from core.reports.facts import facts
-from core.reports.results import results
+from ..background.threads import in_order
+from ..embeddings.example import Example, examples_in
+from ..media import photos
+from ..media.files import FileError
+from ..models.card import Card, Epoch
+from . import robustness, templating
+from .advice import advice
+from .description import particulars
+from .results import results
 
 MATRIX_CLASSES = 24  # as many as fit across a printed page
 MISTAKES = 24
@@ -21,31 +20,31 @@ CHART = (400, 170)  # width and height of the area inside the axes
 
 def as_html(card: Card) -> str:
     assert card.training
-    found, tripped = results(card), trips.trips(card)
+    found, outcomes = results(card), robustness.outcomes(card)
     mistakes = found.mistakes.head(MISTAKES)
-    return markup.document(
+    return templating.document(
         "results.html",
         title=f"Results of {card.name}",
         card=card,
-        facts=facts(card),
+        particulars=particulars(card),
         results=found,
         advice=advice(found),
         shown=found.most_confused(MATRIX_CLASSES),
         mistakes=list(zip(_thumbnails(mistakes), found.captions(mistakes), strict=True)),
-        trips=tripped,
-        trips_summary=trips.summary(tripped) if tripped else "",
+        outcomes=outcomes,
+        robustness_summary=robustness.summary(outcomes) if outcomes else "",
         charts=[_chart(card.training.history, measure) for measure in ("accuracy", "loss")],
     )
 
 
 def _thumbnails(examples: pd.DataFrame) -> list[str]:
-    def thumbnail(example: tuple[File, str, Box | None]) -> str:
+    def thumbnail(example: Example) -> str:
         try:
-            return photos.data_url(example_image(*example, PICTURE_SIDE), PICTURE_SIDE)
+            return photos.data_url(example.image(PICTURE_SIDE), PICTURE_SIDE)
         except FileError:
             return ""
 
-    return list(in_order(thumbnail, examples[["source", "digest", "box"]].itertuples(index=False)))
+    return list(in_order(thumbnail, examples_in(examples)))
 
 
 def _chart(history: list[Epoch], measure: str) -> tuple[str, list[str], list[str]]:

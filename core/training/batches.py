@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from core.training.settings import Settings
+from ..models.settings import Settings
 
 Load = Callable[[np.ndarray, np.random.Generator], tuple[Any, ...]]
 """Given some positions among the photos, and a source of chance, returns their inputs, targets and any weights."""

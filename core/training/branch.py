@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from core.networks.last_block import LastBlock
+from ..networks.last_block import LastBlock
 
 SMOOTHING = 0.1
 HEAD_PACE = 2.5  # the softmax layer learns this many times faster than the block

@@ -6,9 +6,9 @@ from typing import Any
 
 import keras
 
-from core.errors import UserError
-from core.models.card import Epoch
-from core.training.session import Session
+from ..errors import UserError
+from ..models.card import Epoch
+from .session import Session
 
 
 class LiveCharts(keras.callbacks.Callback):

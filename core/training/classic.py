@@ -5,18 +5,18 @@ import numpy as np
 import pandas as pd
 from keras import layers
 
-from core.datasets.layouts import TRAIN, VALIDATION
-from core.files import FileError
-from core.models import library
-from core.models.head import Head
-from core.networks import convert
-from core.networks.published import EFFICIENTNET
-from core.recognition.features import example_pixels
-from core.training import checkpoint
-from core.training.batches import Batches
-from core.training.clock import Clock
-from core.training.recipes import CLASSIC
-from core.training.session import Learned, Session
+from ..datasets.layouts import TRAIN, VALIDATION
+from ..embeddings.example import examples_in
+from ..media.files import FileError
+from ..models import library
+from ..models.head import Head
+from ..networks import convert
+from ..networks.published import EFFICIENTNET
+from . import checkpoint
+from .batches import Batches
+from .clock import Clock
+from .recipes import CLASSIC
+from .session import Learned, Session
 
 
 def learn(session: Session) -> Learned:
@@ -64,9 +64,10 @@ def _batches(examples: pd.DataFrame, session: Session) -> Batches:
 
     def load(positions: np.ndarray, _: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         pixels, rows = [], []
-        for row, *example in examples.iloc[positions][["id", "source", "digest", "box"]].itertuples():
+        some = examples.iloc[positions]
+        for row, example in zip(some.index, examples_in(some), strict=True):
             try:
-                pixels.append(example_pixels(*example))
+                pixels.append(example.pixels())
                 rows.append(row)
             except FileError:
                 continue

@@ -3,9 +3,9 @@
 import math
 import time
 
-from core.training import estimate
-from core.training.recipes import Recipe
-from core.training.session import Session
+from . import estimate
+from .recipes import Recipe
+from .session import Session
 
 TRUSTED_AFTER = 2.0  # seconds of steps, after which the measured pace replaces the expected one
 REMEMBERED_AFTER = 10  # steps

@@ -8,13 +8,16 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from core import words, workspace
-from core.datasets.dataset import Dataset
-from core.datasets.layouts import TRAIN
-from core.networks.published import Network
-from core.recognition import features, readiness
-from core.training.recipes import RECIPES
-from core.training.settings import Settings
+from .. import words
+from ..datasets.dataset import Dataset
+from ..datasets.layouts import TRAIN
+from ..embeddings import embedder
+from ..embeddings.example import examples_in
+from ..models.settings import Settings
+from ..networks import readiness
+from ..networks.published import Network
+from ..storage import documents, workspace
+from .recipes import RECIPES
 
 REFERENCE_FLOPS = 2.3e11  # `_flops` on the computer where the recipes' costs were measured: two Zen 5 cores
 CONVERTED_A_SECOND = 18e6  # bytes of weights
@@ -38,11 +41,8 @@ class Estimate:
 def estimate(dataset: Dataset, settings: Settings) -> Estimate:
     recipe, count, taught = RECIPES[settings.recipe], len(dataset.examples), len(dataset.part(TRAIN))
     seconds = pace(recipe.key) * (
-        sum(
-            _unread(dataset, network, features.last_read(network)) * network.seconds_per_photo
-            for network in recipe.frozen
-        )
-        * (1 + min(taught, recipe.varied_photos) / max(count, 1))
+        sum(_unread(dataset, network, embedder.last_read()) * network.seconds_per_photo for network in recipe.frozen)
+        * (1 + min(taught, recipe.augmented_photos) / max(count, 1))
         + settings.epochs * taught * recipe.seconds_per_step_photo
         + count * recipe.seconds_per_photo
         + float(dataset.examples["width"] @ dataset.examples["height"]) / 1e6 * recipe.seconds_per_megapixel
@@ -67,7 +67,7 @@ def estimate(dataset: Dataset, settings: Settings) -> Estimate:
 
 @lru_cache(maxsize=4)
 def _unread(dataset: Dataset, network: Network, last_read: int) -> int:
-    return len(features.unread(dataset.examples["id"].tolist(), network))
+    return len(embedder.unread(examples_in(dataset.examples), network))
 
 
 def spare_memory() -> float:
@@ -79,13 +79,13 @@ def pace(recipe: str) -> float:
     """How many times longer than the reference computer this one takes: as last measured, or else by a quick probe."""
     file = _pace_file(recipe)
     # More cores speed up a matrix product far more than they do a whole run, hence the root.
-    return float(workspace.read_json(file)) if file.exists() else float((REFERENCE_FLOPS / _flops()) ** 0.7)
+    return float(documents.read(file, float)) if file.exists() else float((REFERENCE_FLOPS / _flops()) ** 0.7)
 
 
 def record_pace(recipe: str, measured: float) -> None:
     """A run is slow whenever something else uses the computer, so a slower pace is only partly believed."""
     before = pace(recipe)
-    workspace.write_json(_pace_file(recipe), min(measured, before * (measured / before) ** 0.3))
+    documents.write(_pace_file(recipe), min(measured, before * (measured / before) ** 0.3))
 
 
 def _pace_file(recipe: str) -> Path:

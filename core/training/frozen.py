@@ -9,17 +9,21 @@ import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from core.datasets.layouts import TRAIN, VALIDATION
-from core.errors import UserError
-from core.jobs import Stopped
-from core.models.head import Head
-from core.training import estimate, linear
-from core.training.adding import Adding, halving
-from core.training.callback import LiveCharts
-from core.training.prior import prior
-from core.training.reading import Reader
-from core.training.recipes import RECIPES
-from core.training.session import Learned, Session
+from ..background.jobs import Stopped
+from ..datasets.layouts import TRAIN, VALIDATION
+from ..embeddings.embedding import Columns
+from ..embeddings.example import Example, examples_in
+from ..errors import UserError
+from ..models.head import Head
+from ..networks.outputs import Output
+from ..networks.published import Network
+from . import estimate, linear
+from .callback import LiveCharts
+from .prior import prior
+from .reading import Reader
+from .recipes import RECIPES
+from .residual import ResidualModel, halving
+from .session import Learned, Session
 
 WATCHED = 100  # validation photos behind the curves: all are read before the first point, so they are few
 EARLY_EPOCHS = 4  # in each round but the last
@@ -30,20 +34,22 @@ FAMILIAR_AT_MOST = 0.8
 
 @dataclass(frozen=True)
 class Read:
-    """Photos that have been read. A row comes twice if a varied view of it was read too."""
+    """Photos that have been read. A row comes twice if an augmented view of it was read too."""
 
     rows: np.ndarray
-    ids: list[str]
+    examples: list[Example]
     features: np.ndarray
 
     def __add__(self, more: "Read") -> "Read":
-        if not (self.ids and more.ids):
-            return self if self.ids else more
-        return Read(np.r_[self.rows, more.rows], self.ids + more.ids, np.concatenate([self.features, more.features]))
+        if not (self.examples and more.examples):
+            return self if self.examples else more
+        return Read(
+            np.r_[self.rows, more.rows], self.examples + more.examples, np.concatenate([self.features, more.features])
+        )
 
-    def among(self, ids: set[str]) -> "Read":
-        kept = np.array([id_ in ids for id_ in self.ids], bool)
-        return Read(self.rows[kept], list(compress(self.ids, kept)), self.features[kept])
+    def among(self, wanted: set[Example]) -> "Read":
+        kept = np.array([example in wanted for example in self.examples], bool)
+        return Read(self.rows[kept], list(compress(self.examples, kept)), self.features[kept])
 
     @property
     def originals(self) -> slice:
@@ -56,6 +62,7 @@ class Fitted:
     prior: Head  # the part of the head that was not learned
     taught: Read
     watched: Read
+    columns: Columns
 
 
 def learn(session: Session) -> Learned:
@@ -88,7 +95,7 @@ def fit_head(
 
     def read(examples: pd.DataFrame, message: str, give_up: Callable[[], bool]) -> Read:
         rows, features = reader.read(examples, message, give_up)
-        return Read(rows, examples.loc[rows, "id"].tolist(), features)
+        return Read(rows, examples_in(examples.loc[rows]), features)
 
     watched = read(sample, "Reading the validation photos", session.must_stop_learning)
     taught, asked = Read(np.empty(0, int), [], np.empty((0, 0), np.float16)), 0
@@ -99,13 +106,13 @@ def fit_head(
             break
         out_of_time = len(new.rows) < len(batch) and reading_is_over()  # still learn from what has been read
         taught, asked = taught + new, asked + len(batch)
-        if not taught.ids:
+        if not taught.examples:
             continue
         targets, originals = session.targets[taught.rows], taught.originals
         model = model or _softmax_layer(taught.features.shape[1], len(classes), penalty, settings.learning_rate)
         # The whitening changes little between rounds, so the layer goes on from the weights that it has.
-        whiten = linear.Whitening.fit(taught.features, targets, networks[0].telling)
-        known = prior(session.dataset.hints, networks, taught.features[originals], targets[originals])
+        whiten = linear.Whitening.fit(taught.features, targets, _leading(networks, reader.columns))
+        known = prior(session.dataset.hints, reader.columns, taught.features[originals], targets[originals])
         epochs = settings.epochs if batch is batches[-1] else min(EARLY_EPOCHS, settings.epochs)
         callbacks = [LiveCharts(session, originals.stop, lambda *_: session.progress("Learning", reader.seconds_left))]
         if batch is batches[-1] or out_of_time:
@@ -113,7 +120,9 @@ def fit_head(
         penalty.strength.assign(linear.penalty(len(targets)))
         photos = _photos(taught, whiten, known, targets, linear.photo_weights(targets))
         checked = (
-            _photos(watched, whiten, known, session.targets[watched.rows]).batch(len(sample)) if watched.ids else None
+            _photos(watched, whiten, known, session.targets[watched.rows]).batch(len(sample))
+            if watched.examples
+            else None
         )
         model.fit(
             photos.shuffle(len(targets), settings.seed).batch(settings.batch_size),
@@ -124,7 +133,7 @@ def fit_head(
             verbose=0,
         )
         (kernel, bias), (known_kernel, known_bias) = whiten.fold_in(*model.part.get_weights()), known.layers[0]
-        fitted = Fitted(Head(((kernel + known_kernel, bias + known_bias),)), known, taught, watched)
+        fitted = Fitted(Head(((kernel + known_kernel, bias + known_bias),)), known, taught, watched, reader.columns)
         if out_of_time:
             session.cut_short = True
             break
@@ -141,9 +150,14 @@ def learned(session: Session, fitted: Fitted) -> Learned:
         return Learned(networks, fitted.head, None, FAMILIAR_AT_MOST)
     session.progress("Checking how far its confidence can be trusted", 5)
     targets, groups = session.targets[taught.rows], session.dataset.examples["group"].to_numpy()[taught.rows]
-    logits = linear.out_of_fold(taught.features, targets, groups, len(session.dataset.classes), networks[0].telling)
+    leading = _leading(networks, fitted.columns)
+    logits = linear.out_of_fold(taught.features, targets, groups, len(session.dataset.classes), leading)
     logits += fitted.prior.logits(taught.features)
     return Learned(networks, fitted.head, (logits[taught.originals], targets[taught.originals]), FAMILIAR_AT_MOST)
+
+
+def _leading(networks: tuple[Network, ...], columns: Columns) -> slice | None:
+    return next((columns[network.key, Output.POOLED] for network in networks if network.text_aligned), None)
 
 
 def _photos(read: Read, whiten: linear.Whitening, known: Head, *columns: np.ndarray) -> tf.data.Dataset:
@@ -172,8 +186,8 @@ class _Penalty(keras.regularizers.Regularizer):
         return self.strength / 2 * keras.ops.sum(keras.ops.square(kernel))
 
 
-def _softmax_layer(width: int, classes: int, penalty: _Penalty, learning_rate: float) -> Adding:
+def _softmax_layer(width: int, classes: int, penalty: _Penalty, learning_rate: float) -> ResidualModel:
     layer = keras.layers.Dense(classes, kernel_initializer="zeros", kernel_regularizer=penalty)
     layer.build((None, width))
     optimiser = keras.optimizers.SGD(learning_rate, momentum=0.9)
-    return Adding(layer, optimiser, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
+    return ResidualModel(layer, optimiser, keras.losses.SparseCategoricalCrossentropy(from_logits=True))

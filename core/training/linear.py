@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from core.models.head import centred
-from core.parallel import in_order
+from ..background.threads import in_order
+from ..models.head import centred
 
 FOLDS = 4
 HALF_TRUST_AT = 4  # photos a class
@@ -24,12 +24,13 @@ class Whitening:
     factors: np.ndarray  # (rank,)
 
     @classmethod
-    def fit(cls, features: np.ndarray, targets: np.ndarray, telling: int = 0) -> "Whitening":
-        """The first `telling` features say most about what a thing is. With few photos, the others count for less."""
+    def fit(cls, features: np.ndarray, targets: np.ndarray, leading: slice | None = None) -> "Whitening":
+        """The `leading` features say most about what a thing is. With few photos, the others count for less."""
         count, width = features.shape
         trust = np.ones(width, np.float32)
-        if telling:
-            trust[telling:] = count / (count + HALF_TRUST_AT * len(np.unique(targets)))
+        if leading:
+            trust[:] = count / (count + HALF_TRUST_AT * len(np.unique(targets)))
+            trust[leading] = 1
         step = count // MAX_FOR_SPREAD + 1
         sample, targets = features[::step].astype(np.float32), targets[::step]
         mean, deviation = sample.mean(axis=0), sample.std(axis=0)
@@ -72,7 +73,7 @@ def photo_weights(targets: np.ndarray) -> np.ndarray:
 
 
 def out_of_fold(
-    features: np.ndarray, targets: np.ndarray, groups: np.ndarray, classes: int, telling: int = 0
+    features: np.ndarray, targets: np.ndarray, groups: np.ndarray, classes: int, leading: slice | None = None
 ) -> np.ndarray:
     """Each photo's logits from a head that saw neither it nor its group; NaN where that head never saw its class."""
     # Dealing groups out in class order gives every fold its share of every class.
@@ -86,7 +87,7 @@ def out_of_fold(
         held = ~taught & np.isin(targets, seen)
         if len(seen) < 2 or not held.any():
             return
-        whiten, count = Whitening.fit(features[taught], targets[taught], telling), taught.sum()
+        whiten, count = Whitening.fit(features[taught], targets[taught], leading), taught.sum()
         # For two classes scikit-learn fits one score, the difference of our two, which halves the penalty.
         solver = LogisticRegression(C=(2 if len(seen) == 2 else 1) / (penalty(count) * count), tol=1e-3)
         solver.fit(whiten(features[taught]), targets[taught], sample_weight=photo_weights(targets[taught]))

@@ -2,26 +2,27 @@
 
 import numpy as np
 
-from core import catalogue
-from core.models.head import Head
-from core.networks.published import SIGLIP, Network
+from .. import catalogue
+from ..embeddings.embedding import Columns
+from ..models import ready_made
+from ..models.head import Head
 
 NAMED_SHARE = 0.8  # of the classes, that must be in the catalogue
 AGREEMENT = 0.25  # of the way from blind guessing to always right, that the names must get on the training photos
 RARE_LIFT, PLENTY = 0.6, 100  # logits; and the photos from which a class needs little of that
 
 
-def prior(classes: list[str], networks: tuple[Network, ...], features: np.ndarray, targets: np.ndarray) -> Head:
+def prior(classes: list[str], columns: Columns, features: np.ndarray, targets: np.ndarray) -> Head:
     """A layer to add to the one that is learned from these photos. It fades as they grow in number."""
     counts = np.bincount(targets, minlength=len(classes)).clip(1)
     # Weighting the classes equally is not enough: a few photos cover so little of their class that the layer
     # still scores its other photos too low.
     lift = RARE_LIFT * np.log1p(PLENTY / counts)
     kernel = np.zeros((features.shape[1], len(classes)), np.float32)
-    names = _names(classes)
-    if networks[0] == SIGLIP and len(names) < len(kernel) and _agree(features[:, : len(names)] @ names, targets):
+    names, comparable = _names(classes), ready_made.text_columns(columns)
+    if comparable and _agree(features[:, comparable] @ names, targets):
         # One weight for all, because the class with the largest would win every photo that is hard to name.
-        kernel[: len(names)] = names * np.mean(counts**-0.5)
+        kernel[comparable] = names * np.mean(counts**-0.5)
     return Head(((kernel, (lift - lift.mean()).astype(np.float32)),))
 
 

@@ -7,10 +7,12 @@ from contextlib import closing
 import numpy as np
 import pandas as pd
 
-from core.networks.own import Extractor
-from core.recognition import features
-from core.training import estimate
-from core.training.session import Session
+from ..embeddings import embedder
+from ..embeddings.embedding import Columns
+from ..embeddings.example import Example, examples_in
+from ..networks.own import Extractor
+from . import estimate
+from .session import Session
 
 TRUSTED_AFTER = 40  # photos, after which the measured pace counts for more than the expected one
 
@@ -20,12 +22,12 @@ class Reader:
         self,
         session: Session,
         extractors: Sequence[Extractor],
-        more_ids: Sequence[str] = (),
-        keeper: features.TokenKeeper | None = None,
+        more: Sequence[Example] = (),
+        keeper: embedder.TokenKeeper | None = None,
     ) -> None:
         self.session, self.extractors, self.keeper = session, extractors, keeper
-        ids = [*session.dataset.examples["id"], *more_ids]
-        unread = [features.unread(ids, extractor) for extractor in extractors]
+        examples = [*examples_in(session.dataset.examples), *more]
+        unread = [embedder.unread(examples, extractor) for extractor in extractors]
         if keeper:
             unread[extractors.index(keeper.network)] |= keeper.wanted
         self.unread = set().union(*unread)
@@ -35,6 +37,7 @@ class Reader:
         self.seconds, self.count = 0.0, 0
         self.seconds_after = 1.0  # that the run will take once everything is read
         self.gone: set[int] = set()
+        self.columns: Columns = {}  # of the features, once any have been read
 
     @property
     def seconds_left(self) -> float:
@@ -45,18 +48,19 @@ class Reader:
     def pace(self) -> float | None:
         return self.seconds / self.count / self.reference if self.count > 3 * TRUSTED_AFTER else None
 
-    def read(self, examples: pd.DataFrame, message: str, give_up: Callable[[], bool]) -> tuple[np.ndarray, np.ndarray]:
+    def read(self, table: pd.DataFrame, message: str, give_up: Callable[[], bool]) -> tuple[np.ndarray, np.ndarray]:
         """The rows that were read, in the order asked for, and their features. Cached ones are never given up on."""
         found: dict[int, np.ndarray] = {}
-        last, ids = time.monotonic(), examples["id"].to_dict()
-        with closing(features.read(examples, self.extractors, self.keeper)) as stream:
-            for row, vector in stream:
-                if vector is None:
-                    self.gone.add(row)
+        last, asked, examples = time.monotonic(), table.index.tolist(), examples_in(table)
+        with closing(embedder.embed_all(examples, self.extractors, self.keeper)) as stream:
+            for position, embedding in stream:
+                if embedding is None:
+                    self.gone.add(asked[position])
                 else:
-                    found[row] = vector
-                if ids[row] in self.unread:
-                    self.unread.remove(ids[row])
+                    found[asked[position]] = embedding.features().astype(np.float16)
+                    self.columns = self.columns or embedding.columns
+                if examples[position] in self.unread:
+                    self.unread.remove(examples[position])
                     self.seconds, self.count, last = (
                         self.seconds + time.monotonic() - last,
                         self.count + 1,
@@ -65,5 +69,5 @@ class Reader:
                     self.session.progress(message, self.seconds_left)
                     if give_up():
                         break
-        rows = np.array([row for row in examples.index if row in found], int)
+        rows = np.array([row for row in asked if row in found], int)
         return rows, np.stack([found[row] for row in rows]) if found else np.empty((0, 0), np.float16)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core.networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIGLIP, SIGLIP_LARGE, Network
-from core.training.settings import Settings
+from ..models.settings import Settings
+from ..networks.published import DINOV2_BASE, DINOV2_SMALL, EFFICIENTNET, SIGLIP, SIGLIP_LARGE, Network
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,10 @@ class Recipe:
     title: str
     summary: str
     method: str
-    learn: str  # module:function, so that only the worker imports it
+    learn: str  # for `lazy.resolve`, so that only the worker imports it
     frozen: tuple[Network, ...] = ()  # networks that each photo goes through once
     starts_from: tuple[Network, ...] = ()  # networks whose weights it goes on training
-    varied_photos: int = 0  # how many training photos are read a second time, in other colours and sizes
+    augmented_photos: int = 0  # how many training photos are read a second time, in other colours and sizes
     # Costs on the reference computer of `core.training.estimate`:
     seconds_per_step_photo: float = 0.00002  # one photo, in one epoch
     seconds_per_photo: float = 0  # to read one, where no frozen network's cost covers that
@@ -40,7 +40,7 @@ STANDARD = Recipe(
     summary="The best choice for most photos.",
     method="Two ready-trained networks, SigLIP 2 (Google) and DINOv2 (Meta), describe each photo once. "
     "A small Keras layer learns your classes from those descriptions.",
-    learn="core.training.frozen:learn",
+    learn="training.frozen:learn",
     frozen=(SIGLIP, DINOV2_SMALL),
 )
 QUICK = Recipe(
@@ -58,9 +58,9 @@ THOROUGH = Recipe(
     summary="The fewest mistakes, for six times the wait.",
     method="As Standard, with larger networks and a second, varied view of the photos. Then it fine-tunes DINOv2's "
     "last block, and keeps that only if it does better on the validation photos.",
-    learn="core.training.thorough:learn",
+    learn="training.thorough:learn",
     frozen=(SIGLIP_LARGE, DINOV2_BASE),
-    varied_photos=1000,
+    augmented_photos=1000,
     seconds_per_step_photo=0.003,
     seconds_fixed=60,
     bytes_fixed=4.5e9,
@@ -71,7 +71,7 @@ CLASSIC = Recipe(
     summary="The well-known EfficientNetB3 script. Slow, and needs thousands of photos.",
     method="Retrains every layer of EfficientNetB3, starting from the ImageNet weights that Ross Wightman trained "
     "for timm (not Keras's own).",
-    learn="core.training.classic:learn",
+    learn="training.classic:learn",
     starts_from=(EFFICIENTNET,),
     seconds_per_step_photo=0.118,
     seconds_fixed=90,
@@ -84,7 +84,7 @@ SMALL_CNN = Recipe(
     summary="Learns from nothing, to show how that goes. Needs thousands of photos.",
     method="Five blocks of convolution, ReLU and pooling, then a fully connected layer and softmax. It starts from "
     "random numbers, and sees each photo at 32 × 32 pixels.",
-    learn="core.training.small_cnn:learn",
+    learn="training.small_cnn:learn",
     seconds_per_step_photo=0.0007,
     seconds_per_photo=0.002,
     seconds_per_megapixel=0.008,

@@ -1,60 +1,57 @@
 """A training job from start to end: wait its turn, learn by the recipe, calibrate, test, save."""
 
-import pkgutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from typing import Any
 
 import keras
 import numpy as np
 from filelock import FileLock, Timeout
 
-from core import words, workspace
-from core.datasets.dataset import open_dataset
-from core.datasets.layouts import TEST, TRAIN, VALIDATION
-from core.errors import UserError
-from core.jobs import Reporter, Stopped
-from core.models import library, ready_made
-from core.models.card import Card, Limits, Training
-from core.models.head import Head, softmax, unit
-from core.models.model import Memory, Model
-from core.networks import convert
-from core.networks.own import OwnNetwork
-from core.networks.published import Network
-from core.networks.runtime import runner
-from core.recognition import readiness
-from core.training import calibration
-from core.training.reading import Reader
-from core.training.recipes import RECIPES, STANDARD
-from core.training.session import Learned, Session
-from core.training.start import Order
+from .. import lazy, words
+from ..background.jobs import Reporter, Stopped
+from ..datasets.dataset import open_dataset
+from ..datasets.layouts import TEST, TRAIN, VALIDATION
+from ..errors import UserError
+from ..models import library, ready_made
+from ..models.card import Card, Limits, Training
+from ..models.head import Head, softmax, unit
+from ..models.model import Memory, Model
+from ..networks import convert, readiness
+from ..networks.own import OwnNetwork
+from ..networks.published import Network
+from ..networks.runtime import runner
+from ..storage import workspace
+from . import calibration
+from .reading import Reader
+from .recipes import RECIPES, STANDARD
+from .session import Learned, Session
+from .start import Order
 
 GRACE = 1.0  # seconds of reading that each last step still gets after Stop or the time limit
 
-pkgutil.resolve_name(STANDARD.learn)  # so that a worker on standby has it loaded
+lazy.resolve(STANDARD.learn)  # so that a worker on standby has it loaded
 
 
-def train_job(request: dict[str, Any], reporter: Reporter) -> str:
+def train_job(request: Order, reporter: Reporter) -> str:
     """Returns the saved model's id."""
-    order = Order.from_json(request)
-    recipe = RECIPES[order.settings.recipe]
+    recipe = RECIPES[request.settings.recipe]
     with _turn(reporter):
         readiness.make_ready(recipe.frozen, reporter.progress_or_stop)
         started = time.monotonic()
-        dataset = open_dataset(order.root, reporter.progress_or_stop, order.plan)
+        dataset = open_dataset(request.root, reporter.progress_or_stop, request.plan)
         dataset.check_trainable()
-        keras.utils.set_random_seed(order.settings.seed)
-        session = Session(dataset, order.settings, reporter, started)
+        keras.utils.set_random_seed(request.settings.seed)
+        session = Session(dataset, request.settings, reporter, started)
         try:
-            learned = pkgutil.resolve_name(recipe.learn)(session)
+            learned = lazy.resolve(recipe.learn)(session)
         except Stopped:
             if reporter.job.stop_wanted:
                 raise
             raise UserError("The time ran out before anything was learned. Allow more time.") from None
         try:
-            return _finish(session, learned, order.name).id
+            return _finish(session, learned, request.name).id
         finally:
             (reporter.job.folder / library.NETWORK).unlink(missing_ok=True)
 
@@ -84,7 +81,9 @@ def _finish(session: Session, learned: Learned, name: str) -> Card:
         convert.prepare(own)
     reader = Reader(session, learned.extractors)
     test = dataset.part(TEST).sample(frac=1, random_state=session.settings.seed)  # any first few are a fair sample
-    memory, head, limits = _calibrate(session, learned, reader)
+    remembering = Reader(session, learned.tuned_from) if learned.tuned_from else reader
+    memory, head, limits = _calibrate(session, learned, reader, remembering)
+    comparable = ready_made.text_columns(remembering.columns)
     tested, features = reader.read(
         test if can_run else test[:0], "Testing on photos it has never seen", _after_grace(session)
     )
@@ -116,13 +115,13 @@ def _finish(session: Session, learned: Learned, name: str) -> Card:
         own_network=own.architecture if own else "",
         own_digest=own.digest if own else "",
         limits=limits,
-        knows_aircraft=ready_made.are_aircraft(dataset.classes, networks, memory.taught),
+        knows_aircraft=ready_made.are_aircraft(dataset.classes, memory.taught[:, comparable] if comparable else None),
         training=training,
     )
     return library.save(Model(card, learned.extractors, head, memory), dataset.examples, tested, probabilities)
 
 
-def _calibrate(session: Session, learned: Learned, reader: Reader) -> tuple[Memory, Head, Limits]:
+def _calibrate(session: Session, learned: Learned, reader: Reader, remembering: Reader) -> tuple[Memory, Head, Limits]:
     held = [(np.empty((0, len(session.dataset.classes))), np.empty(0, int))]
     if learned.out_of_fold:
         logits, targets = learned.out_of_fold
@@ -135,17 +134,16 @@ def _calibrate(session: Session, learned: Learned, reader: Reader) -> tuple[Memo
     if len(rows):
         held.append((learned.head.logits(features), session.targets[rows]))
     logits, targets = (np.concatenate(column) for column in zip(*held, strict=True))
-    factor = calibration.sharpening(logits, targets)
+    factor = calibration.inverse_temperature(logits, targets)
 
     studied = session.balanced(TRAIN).head(session.history[-1].photos + len(reader.gone))
-    remembering = Reader(session, learned.tuned_from) if learned.tuned_from else reader
     rows, features = remembering.read(studied, "Remembering the training photos", _after_grace(session, share=0.85))
     memory = Memory(unit(features.astype(np.float32)), rows)
-    looks = session.dataset.examples["look"].to_numpy()[rows]
+    near_copies = session.dataset.examples["near_copy"].to_numpy()[rows]
     return (
         memory,
         learned.head.scaled(factor),
-        calibration.limits(logits * factor, memory.taught, looks, learned.familiar_at_most),
+        calibration.limits(logits * factor, memory.taught, near_copies, learned.familiar_at_most),
     )
 
 

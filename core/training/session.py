@@ -1,17 +1,18 @@
 """One run in progress: what a recipe is given, and what it hands back."""
 
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from core.datasets.dataset import Dataset
-from core.jobs import Reporter
-from core.models.card import Epoch
-from core.models.head import Head
-from core.networks.own import Extractor
-from core.training.settings import Settings
+from ..background.jobs import Reporter
+from ..datasets.dataset import Dataset
+from ..models.card import Epoch
+from ..models.head import Head
+from ..models.settings import Settings
+from ..networks.own import Extractor
+from .points import Finished, Planned
 
 TESTING_SHARE = 0.2  # of a time limit, kept for the test
 
@@ -22,7 +23,7 @@ class Learned:
     head: Head
     out_of_fold: tuple[np.ndarray, np.ndarray] | None = None  # logits and targets, from heads that had not seen them
     familiar_at_most: float = 1.0  # a likeness that is familiar however alike the training photos are
-    # For a fine-tuned model, the frozen extractors. Their cached features are the first of its own, and its
+    # For a fine-tuned model, the frozen extractors. Their cached embeddings are its frozen outputs, and its
     # `out_of_fold` are its answers on the validation photos, so nothing need be read again.
     tuned_from: tuple[Extractor, ...] = ()
 
@@ -63,8 +64,8 @@ class Session:
 
     def plan(self, epochs: int) -> None:
         """Tell the charts how much room to leave, so that they need not rescale as they grow."""
-        self.reporter.publish({"planned": epochs})
+        self.reporter.publish(Planned(epochs))
 
     def record(self, epoch: Epoch) -> None:
         self.history.append(epoch)
-        self.reporter.publish({"epoch": asdict(epoch)})
+        self.reporter.publish(Finished(epoch))

@@ -12,24 +12,23 @@ import pandas as pd
 from keras import layers
 from PIL import Image
 
-from core import photos
-from core.datasets.layouts import TRAIN, VALIDATION
-from core.errors import UserError
-from core.files import File, FileError
-from core.jobs import Stopped
-from core.lessons import painting
-from core.models import library
-from core.models.head import Head
-from core.networks.published import SIDE
-from core.networks.small_cnn import SMALL_SIDE, untrained
-from core.parallel import in_order
-from core.photos import Box
-from core.recognition.features import example_image
-from core.training import checkpoint
-from core.training.batches import Batches
-from core.training.clock import Clock
-from core.training.recipes import SMALL_CNN
-from core.training.session import TESTING_SHARE, Learned, Session
+from ..background.jobs import Stopped
+from ..background.threads import in_order
+from ..datasets.layouts import TRAIN, VALIDATION
+from ..embeddings.example import Example, examples_in
+from ..errors import UserError
+from ..media import painting, photos
+from ..media.files import FileError
+from ..models import library
+from ..models.head import Head
+from ..networks.published import SIDE
+from ..networks.small_cnn import SMALL_SIDE, untrained
+from . import checkpoint
+from .batches import Batches
+from .clock import Clock
+from .points import Filters
+from .recipes import SMALL_CNN
+from .session import TESTING_SHARE, Learned, Session
 
 ARCHITECTURE = "small_cnn"
 WATCHED = 1000  # validation photos behind the curves
@@ -55,7 +54,7 @@ def learn(session: Session) -> Learned:
     model.compile(optimiser, "sparse_categorical_crossentropy", metrics=["accuracy"], jit_compile=False)
 
     def load(rows: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        return np.array([varied(picture, random) for picture in pictures[rows]], np.float32), targets[rows]
+        return np.array([augment(picture, random) for picture in pictures[rows]], np.float32), targets[rows]
 
     clock = Clock(session, SMALL_CNN, len(pictures), afterwards=shrinking.seconds_for_all)
     checkpoint.fit(
@@ -76,7 +75,7 @@ def shrunk(image: Image.Image) -> np.ndarray:
     return np.asarray(Image.fromarray(photos.squash(image, SIDE)).reduce(SIDE // SMALL_SIDE))
 
 
-def varied(picture: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def augment(picture: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """The picture framed a little differently and perhaps mirrored, so that it cannot be learned by heart."""
     halves = SMALL_SIDE / 2 * random.uniform(*FRAMING) * random.uniform(1 - STRETCH, 1 + STRETCH, 2)
     centre = SMALL_SIDE + random.uniform(-SHIFT, SHIFT, 2)
@@ -111,7 +110,7 @@ class _Shrinking:
         session = self.session
         rows: list[int] = []
         pictures = np.empty((len(examples), SMALL_SIDE, SMALL_SIDE, 3), np.uint8)
-        with closing(in_order(_picture, examples[["source", "digest", "box"]].itertuples(index=False))) as stream:
+        with closing(in_order(_picture, examples_in(examples))) as stream:
             for row, picture in zip(examples.index, stream, strict=True):
                 if session.must_stop_learning():
                     raise Stopped
@@ -130,9 +129,9 @@ class _Shrinking:
         self.session.progress("Shrinking the photos", reading + self.learning + self.seconds_for_all)
 
 
-def _picture(example: tuple[File, str, Box | None]) -> np.ndarray | None:
+def _picture(example: Example) -> np.ndarray | None:
     try:
-        return shrunk(example_image(*example))
+        return shrunk(example.image())
     except FileError:
         return None
 
@@ -155,4 +154,4 @@ class _Filters(keras.callbacks.Callback):
     def _publish(self, epoch: int) -> None:
         kernel = next(layer for layer in self.model.layers if isinstance(layer, layers.Conv2D)).kernel.numpy()
         strip = painting.png_url(painting.filter_strip(kernel))
-        self.session.reporter.publish({"filters": strip, "count": kernel.shape[-1], "after": epoch})
+        self.session.reporter.publish(Filters(strip, kernel.shape[-1], epoch))

@@ -7,25 +7,27 @@ import keras
 import numpy as np
 from safetensors.numpy import load_file
 
-from core.datasets.layouts import TRAIN
-from core.models import library
-from core.models.card import best_epoch
-from core.models.head import Head, centred
-from core.networks.blocks import Tensors
-from core.networks.last_block import LastBlock
-from core.networks.own import TUNED_DINOV2
-from core.networks.weights import download
-from core.recognition.varied import varied
-from core.training import frozen, linear
-from core.training.adding import Adding, halving
-from core.training.batches import Batches
-from core.training.branch import Branch, smoothed_loss
-from core.training.callback import LiveCharts
-from core.training.frozen import Fitted, Read
-from core.training.reading import Reader
-from core.training.recipes import THOROUGH
-from core.training.session import TESTING_SHARE, Learned, Session
-from core.training.tokens import Tokens
+from ..datasets.layouts import TRAIN
+from ..embeddings.example import examples_in
+from ..models import library
+from ..models.card import best_epoch
+from ..models.head import Head, centred
+from ..networks.blocks import Tensors
+from ..networks.last_block import LastBlock
+from ..networks.outputs import Output
+from ..networks.own import TUNED_DINOV2
+from ..networks.weights import download
+from ..storage import caches
+from . import frozen, linear
+from .batches import Batches
+from .branch import Branch, smoothed_loss
+from .callback import LiveCharts
+from .frozen import Fitted, Read
+from .reading import Reader
+from .recipes import THOROUGH
+from .residual import ResidualModel, halving
+from .session import TESTING_SHARE, Learned, Session
+from .tokens import Kept, Tokens
 
 WATCHED = 400  # validation photos: they decide whether fine-tuning is kept, so they are more than for the curves alone
 WATCHING_SHARE, READING_SHARE = 0.15, 0.55  # of a time limit
@@ -38,15 +40,17 @@ def learn(session: Session) -> Learned:
     affordable = session.seconds_to_limit(WATCHING_SHARE) / sum(n.seconds_per_photo for n in THOROUGH.frozen)
     sample = frozen.watched_sample(session, int(min(affordable, WATCHED)))
     batches = frozen.rounds(session)
-    batches.append(varied(session.balanced(TRAIN).head(THOROUGH.varied_photos)))
-    training = [id_ for batch in batches for id_ in batch["id"]]
-    tokens = Tokens(THOROUGH.frozen[-1], sample["id"].tolist(), training if len(sample) else [])
-    reader = Reader(session, THOROUGH.frozen, batches[-1]["id"].tolist(), tokens)
-    reader.seconds_after = session.settings.epochs * len(training) * THOROUGH.seconds_per_step_photo
-    session.plan(frozen.planned_epochs(session, batches) + session.settings.epochs * bool(len(sample)))
-    fitted = frozen.fit_head(session, reader, batches, sample, READING_SHARE)
-    was_cut_short, session.cut_short = session.cut_short, False  # reading may have ended to leave time for this
-    tuned = _fine_tune(session, fitted, tokens) if fitted.watched.ids and not session.must_stop_learning() else None
+    batches.append(session.balanced(TRAIN).head(THOROUGH.augmented_photos).assign(augmented=True))
+    training = [example for batch in batches for example in examples_in(batch)]
+    with caches.TOKENS.open(Kept) as store:
+        tokens = Tokens(store, THOROUGH.frozen[-1], examples_in(sample), training if len(sample) else [])
+        reader = Reader(session, THOROUGH.frozen, examples_in(batches[-1]), tokens)
+        reader.seconds_after = session.settings.epochs * len(training) * THOROUGH.seconds_per_step_photo
+        session.plan(frozen.planned_epochs(session, batches) + session.settings.epochs * bool(len(sample)))
+        fitted = frozen.fit_head(session, reader, batches, sample, READING_SHARE)
+        was_cut_short, session.cut_short = session.cut_short, False  # reading may have ended to leave time for this
+        can_tune = fitted.watched.examples and not session.must_stop_learning()
+        tuned = _fine_tune(session, fitted, tokens) if can_tune else None
     session.cut_short |= was_cut_short
     return tuned or frozen.learned(session, fitted)
 
@@ -54,16 +58,16 @@ def learn(session: Session) -> Learned:
 def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | None:
     """None unless some epoch is right on more validation photos than the frozen head was."""
     settings, start = session.settings, best_epoch(session.history)
-    with_tokens = fitted.taught.among(tokens.ids)
+    with_tokens = fitted.taught.among(tokens.examples)
     if not start or len(np.unique(session.targets[with_tokens.rows])) < len(session.dataset.classes):
         return None
     taught = _batches(session, fitted.head, with_tokens, tokens, is_training=True)
     session.progress("Getting ready to fine-tune", THOROUGH.seconds_per_step_photo * settings.epochs * taught.photos)
     block = LastBlock(Tensors(load_file(download(tokens.network))))
-    width = len(block.final[0])
-    branch = Branch(block, fitted.taught.features[:, -2 * width : -width], session.targets[fitted.taught.rows])
+    pooled = fitted.taught.features[:, fitted.columns[tokens.network.key, Output.POOLED]]
+    branch = Branch(block, pooled, session.targets[fitted.taught.rows])
     rate, share = settings.learning_rate / SLOWER, start.photos / (start.photos + HALF_SHARE_AT)
-    model = Adding(branch, keras.optimizers.Adam(rate), smoothed_loss, share)
+    model = ResidualModel(branch, keras.optimizers.Adam(rate), smoothed_loss, share)
     began, allowed = time.monotonic(), session.seconds_to_limit(1 - TESTING_SHARE) - SECONDS_TO_CONVERT
     if allowed <= 0:
         session.cut_short = True
@@ -94,11 +98,12 @@ def _fine_tune(session: Session, fitted: Fitted, tokens: Tokens) -> Learned | No
 
 def _batches(session: Session, head: Head, read: Read, tokens: Tokens, is_training: bool) -> Batches:
     """Tokens come from disk as they are needed, so memory does not grow with the dataset."""
-    ids, targets, settled = np.array(read.ids), session.targets[read.rows], head.logits(read.features)
+    targets, settled = session.targets[read.rows], head.logits(read.features)
     weights = linear.photo_weights(targets)
 
     def load(some: np.ndarray, random: np.random.Generator) -> tuple[Any, np.ndarray, np.ndarray]:
-        inputs = tokens.get(ids[some].tolist(), random if is_training else None), settled[some].astype(np.float32)
+        examples = [read.examples[position] for position in some]
+        inputs = tokens.get(examples, random if is_training else None), settled[some].astype(np.float32)
         return inputs, targets[some], weights[some]
 
-    return Batches(len(ids), load, session.settings)
+    return Batches(len(targets), load, session.settings)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def main() -> int:
-    sys.path.insert(0, str(Path(__file__).parent))  # the code imports `core` by that one name, installed or not
+    sys.path.insert(0, str(Path(__file__).parent))  # the pages import `core` by that one name, installed or not
     from core import cli
 
     return cli.main()

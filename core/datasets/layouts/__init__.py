@@ -1,10 +1,11 @@
 """What a listing's files mean: which photo shows which class, where, and any split that came with them."""
 
-from core.datasets.layouts.boxes import coco, voc, yolo
-from core.datasets.layouts.folders import class_folders
-from core.datasets.layouts.layout import PARTS, TEST, TRAIN, VALIDATION, Labelled, Layout, PhotoIndex
-from core.datasets.layouts.tables import WhichColumn, tables
-from core.datasets.listing import Listing
+from ...media.listing import Listing
+from ..reasons import Reason
+from .boxes import coco, voc, yolo
+from .folders import class_folders
+from .layout import PARTS, TEST, TRAIN, VALIDATION, Labelled, Layout, PhotoIndex
+from .tables import WhichColumn, tables
 
 __all__ = ["PARTS", "TEST", "TRAIN", "VALIDATION", "Labelled", "Layout", "WhichColumn", "read_layout"]
 
@@ -25,6 +26,5 @@ def read_layout(listing: Listing, label_column: str = "") -> Layout:
     if not labelled or (sorted_already and not layout.is_certain and 2 * len(labelled) < len(listing.photos)):
         by_folder.notes += layout.notes if not sorted_already else []
         return by_folder
-    reason = "The label files do not mention it, so it has no class yet."
-    layout.unlabelled += [(entry, reason) for entry in listing.photos if id(entry) not in labelled]
+    layout.unlabelled += [(entry, Reason.NOT_IN_LABELS) for entry in listing.photos if id(entry) not in labelled]
     return layout

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 
 import yaml
 
-from core import words
-from core.datasets.layouts.layout import Labelled, Layout, Outline, PhotoIndex, part_in, part_named, stem
-from core.datasets.listing import Listing, printable
-from core.errors import UserError
-from core.files import File, FileError
+from ... import words
+from ...errors import UserError
+from ...media.files import File, FileError
+from ...media.listing import Listing, printable
+from .layout import Labelled, Layout, Outline, PhotoIndex, part_in, part_named, stem
 
 DAMAGE = (
     FileError,

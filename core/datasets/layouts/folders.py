@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from core import words
-from core.datasets.layouts.layout import Labelled, Layout, part_named
-from core.datasets.listing import Entry, Listing
+from ... import words
+from ...media.listing import Entry, Listing
+from ..reasons import Reason
+from .layout import Labelled, Layout, part_named
 
 NOT_CLASSES = ("images", "jpegimages", "dcim")
-NO_CLASS = "It is not inside a class folder, so it has no class yet."
 
 
 def class_folders(listing: Listing) -> Layout:
@@ -26,9 +26,8 @@ def class_folders(listing: Listing) -> Layout:
             if top in parts:
                 _label(_unwrap_part(inside), part_named(top), layout)
             else:
-                reason = "Its class is unknown: it is not in a class folder under the training or test folder."
-                layout.unlabelled.extend((entry, reason) for entry, _ in inside)
-        layout.unlabelled.extend((entry, NO_CLASS) for entry, folders in placed if not folders)
+                layout.unlabelled.extend((entry, Reason.OUTSIDE_THE_PARTS) for entry, _ in inside)
+        layout.unlabelled.extend((entry, Reason.NO_CLASS_FOLDER) for entry, folders in placed if not folders)
         _note_empty(listing.folders, [[*above, part] for part in parts], layout)
     else:
         _label(placed, "", layout)
@@ -54,7 +53,7 @@ def _unwrap(placed: Placed, layout: Layout) -> tuple[Placed, list[str]]:
             (wrapper,) = tops
         else:
             return placed, above
-        layout.unlabelled.extend((entry, NO_CLASS) for entry, folders in placed if not folders)
+        layout.unlabelled.extend((entry, Reason.NO_CLASS_FOLDER) for entry, folders in placed if not folders)
         placed = [(entry, folders[1:]) for entry, folders in placed if folders[:1] == [wrapper]]
         above.append(wrapper)
 
@@ -68,7 +67,7 @@ def _unwrap_part(inside: Placed) -> Placed:
 def _label(placed: Placed, given: str, layout: Layout) -> None:
     for entry, folders in placed:
         if not folders or folders[0].lower() in NOT_CLASSES:
-            layout.unlabelled.append((entry, NO_CLASS))
+            layout.unlabelled.append((entry, Reason.NO_CLASS_FOLDER))
         else:  # the split may also lie below the class, as in F16/train
             layout.examples.append(
                 Labelled(entry, folders[0], given or (part_named(folders[1]) if folders[1:] else ""))

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from core import photos, words
-from core.datasets.listing import Entry
+from ... import words
+from ...media import photos
+from ...media.listing import Entry
+from ..reasons import Reason
 
 TRAIN, VALIDATION, TEST = PARTS = ("train", "validation", "test")
 PART_SPELLINGS = {
@@ -52,7 +54,7 @@ class Labelled:
 @dataclass
 class Layout:
     examples: list[Labelled]
-    unlabelled: list[tuple[Entry, str]] = field(default_factory=list)  # each with the reason
+    unlabelled: list[tuple[Entry, Reason]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     is_certain: bool = False  # no other reading need be tried
 
@@ -75,12 +77,12 @@ class PhotoIndex:
         candidates = self._candidates(written)
         if len(candidates) < 2:
             return next(iter(candidates), None)
-        own, near = (words.same_name(path).replace("\\", "/").split("/")[:-1] for path in (written, label_file))
+        given, near = (words.same_name(path).replace("\\", "/").split("/")[:-1] for path in (written, label_file))
 
         def agreement(entry: Entry) -> tuple[int, bool, int, int]:
             folders = words.same_name(entry.file.name).split("/")[:-1]
             same_part = part_in(entry.file.name) == (part_in(label_file) or part_named(stem(label_file)))
-            return len({*own} & {*folders}), same_part, len({*near} & {*folders}), -len({*folders} - {*own, *near})
+            return len({*given} & {*folders}), same_part, len({*near} & {*folders}), -len({*folders} - {*given, *near})
 
         second, best = sorted(candidates, key=agreement)[-2:]
         return best if agreement(best) > agreement(second) else None

@@ -7,17 +7,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from core.datasets.layouts.layout import PhotoIndex
-from core.errors import UserError
-from core.files import File, FileError
+from ...errors import UserError
+from ...media.files import File, FileError
+from .layout import PhotoIndex
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 300
 MAX_ROWS, MAX_CELLS = 2_000_000, 50_000_000
 FILE_HEADINGS = frozenset("file filename filepath path image imagename imageid imagepath photo picture id".split())
 Rows = list[list[str]]
-
-warnings.filterwarnings("ignore", module="openpyxl")  # about styles and the like, which we do not read
 
 
 class TooLarge(UserError):
@@ -100,9 +98,11 @@ def _worksheets(file: File) -> Iterator[Rows]:
         return "" if cell is None or cell in ERROR_CODES else f"{cell:.0f}" if whole else str(cell)
 
     try:
-        for sheet in openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()
-            yield _rows(file, (map(text, row) for row in sheet.iter_rows(values_only=True)))
+        with warnings.catch_warnings(action="ignore"):  # about styles and the like, which we do not read
+            book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()
+                yield _rows(file, (map(text, row) for row in sheet.iter_rows(values_only=True)))
     except TooLarge:
         raise
     except Exception as error:  # each kind of damage has its own

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from core import words
-from core.datasets.layouts.layout import Labelled, Layout, Outline, PhotoIndex, part_in, part_named, stem
-from core.datasets.layouts.sheet import Sheet, read_sheet, squeeze
-from core.datasets.listing import Listing
-from core.errors import UserError
+from ... import words
+from ...errors import Question, UserError
+from ...media.listing import Listing
+from .layout import Labelled, Layout, Outline, PhotoIndex, part_in, part_named, stem
+from .sheet import Sheet, read_sheet, squeeze
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 LABEL_HEADINGS = frozenset("label labels class classes classname category type species breed tag target".split())
@@ -16,12 +16,12 @@ CORNER_HEADINGS = (("xmin", "ymin", "xmax", "ymax"), ("x1", "y1", "x2", "y2"), (
 SIZE_HEADINGS = (("x", "y", "width", "height"), ("x", "y", "w", "h"), ("bboxx", "bboxy", "bboxwidth", "bboxheight"))
 
 
-class WhichColumn(UserError):
+class WhichColumn(Question):
     """More than one column could hold the classes, so the user must choose."""
 
     def __init__(self, table: str, choices: list[str]) -> None:
-        super().__init__(f"It is not clear which column of {table} holds the classes: {words.listed(choices, 12)}.")
-        self.choices = choices
+        message = f"It is not clear which column of {table} holds the classes: {words.listed(choices, 12)}."
+        super().__init__(message, "label_column", choices)
 
 
 def tables(listing: Listing, index: PhotoIndex, label_column: str, optional: bool) -> Layout:

@@ -1,0 +1,1 @@
+"""Putting a dataset right: its health, look-alikes and the user's corrections."""

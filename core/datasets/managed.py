@@ -1,0 +1,74 @@
+"""Datasets that live in the workspace, because they were dropped on the page or made there."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import UserError
+from ..media.files import File, close_zips, safe_name
+from ..storage import workspace
+from . import record
+
+CORRECTIONS = "Photos I corrected"
+
+
+def blank(title: str, folder_name: str = "") -> Path:
+    """A dataset with no files of its own: photos come to it as edits."""
+    root = workspace.home("own", folder_name or workspace.new_id()).resolve()
+    record.set_title(root, title)
+    return root
+
+
+def corrections() -> Path:
+    """Where corrections go when the model has no dataset of its own."""
+    return blank(CORRECTIONS, "corrections")
+
+
+def is_managed(root: Path) -> bool:
+    return root.parent == workspace.home("own").resolve()
+
+
+def every() -> list[Path]:
+    """Newest first. They are offered however old they are, since no path that the user knows leads to them."""
+    return sorted(workspace.home("own").resolve().glob("[!.]*"), reverse=True)
+
+
+def delete(root: Path) -> None:
+    """The app's copy and its edits. Models that learned from it stay."""
+    assert is_managed(root)
+    if root.is_dir():
+        shutil.rmtree(root)
+    else:
+        close_zips()
+        root.unlink()
+    shutil.rmtree(record.folder(root))
+
+
+def keep_dropped(files: Sequence[File]) -> Path:
+    """A zip, or the files of a folder with their paths, as a dataset that is still there tomorrow."""
+    root = workspace.home("own").resolve() / workspace.new_id()
+    if len(files) == 1 and files[0].suffix == ".zip":
+        root = root.with_suffix(".zip")
+        with workspace.atomic(root) as draft:
+            draft.write_bytes(_content(files[0]))
+        record.set_title(root, files[0].name.rpartition("/")[2][: -len(".zip")])
+        return root
+    if any(file.suffix == ".zip" for file in files if "/" not in file.name):
+        raise UserError("Drop one zip at a time, with nothing beside it.")
+    paths = [[part for part in file.name.replace("\\", "/").split("/") if part.strip(".")] for file in files]
+    with workspace.atomic(root) as draft:
+        for file, parts in zip(files, paths, strict=True):
+            target = draft.joinpath(*map(safe_name, parts or ["photo"]))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            while target.exists():
+                target = target.with_stem(f"{target.stem} again")
+            target.write_bytes(_content(file))
+    tops = {parts[0] if len(parts) > 1 else "" for parts in paths}
+    record.set_title(root, (tops.pop() if len(tops) == 1 else "") or "Dropped photos")
+    return root
+
+
+def _content(file: File) -> bytes:
+    """Whatever its size: the scan says what is wrong with a file."""
+    assert isinstance(file.content, bytes)
+    return file.content

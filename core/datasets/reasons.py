@@ -1,0 +1,28 @@
+"""Why a photo that can be read is not used as it is."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    NONE = ""  # it is used
+    NO_CLASS_FOLDER = "no class folder"
+    OUTSIDE_THE_PARTS = "outside the parts"
+    NOT_IN_LABELS = "not in labels"
+    BY_USER = "by user"
+    TWO_CLASSES = "two classes"
+    LEAK = "leak"
+    SUGGESTED = "suggested"
+    UNTAUGHT = "untaught"
+
+
+SENTENCES = {
+    Reason.NO_CLASS_FOLDER: "It is not inside a class folder, so it has no class yet.",
+    Reason.OUTSIDE_THE_PARTS: "Its class is unknown: it is not in a class folder under the training or test folder.",
+    Reason.NOT_IN_LABELS: "The label files do not mention it, so it has no class yet.",
+    Reason.BY_USER: "You left it out.",
+    Reason.TWO_CLASSES: "The same photo is filed under {classes}. It is left out until it has one class.",
+    Reason.LEAK: "A copy or close relative is among the photos that the model learns from, so scoring it would "
+    "flatter the model.",
+    Reason.SUGGESTED: "Its class was suggested by a model, so it cannot be used to score one.",
+    Reason.UNTAUGHT: "Its class has no training photos, so the model cannot learn it.",
+}

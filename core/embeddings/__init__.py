@@ -1,0 +1,1 @@
+"""Each photo through each network once, whoever asks: embeddings and detected boxes."""

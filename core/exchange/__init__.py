@@ -1,0 +1,1 @@
+"""How models and answers leave the app, and how models come in."""

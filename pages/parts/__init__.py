@@ -1,0 +1,1 @@
+"""Each page's pieces, and in `shared` those of several pages."""

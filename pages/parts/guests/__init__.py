@@ -1,0 +1,1 @@
+"""The pieces of a guest's page."""

@@ -1,0 +1,1 @@
+"""A file for each lesson of the Learn page."""
