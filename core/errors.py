@@ -12,10 +12,11 @@ class UserError(Exception):
 
 
 class Question(UserError):
-    """The user must choose. `option` names the argument, on the command line or in the API, that takes the answer."""
+    """The user must choose. `option` names the argument, on the command line or in the API, that takes a key."""
 
-    def __init__(self, message: str, option: str, choices: list[str]) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, option: str, choices: dict[str, str]) -> None:
+        super().__init__("\n".join([message, *(f"  {key}: {meaning}" for key, meaning in choices.items())]))
+        self.question = message
         self.option, self.choices = option, choices
 
 

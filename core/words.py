@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 MAX_NAME = 80  # characters, for a class or a model
@@ -36,6 +37,12 @@ def tidy(name: str) -> str:
 def same_name(name: str) -> str:
     """Equal for two spellings of one name that differ only in that, or in letter case."""
     return tidy(unicodedata.normalize("NFKC", name)).casefold()
+
+
+def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
+    """For each name, the commonest spelling of it."""
+    commonest = {same_name(name): tidy(name) or name for name, _ in reversed(counts.most_common())}
+    return {name: commonest[same_name(name)] for name in counts}
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:

@@ -9,6 +9,7 @@ from pages.parts.photos.chooser import dataset_chooser
 from pages.parts.photos.health import findings, health_check
 from pages.parts.photos.overview import classes_and_gallery, split_row
 from pages.parts.photos.pile import sort_pile
+from pages.parts.photos.reading import how_it_was_read
 from pages.parts.photos.similarity_map import similarity_map
 from pages.parts.photos.skipped import skipped_files
 from pages.parts.shared import current_dataset, notices
@@ -25,9 +26,8 @@ above_chooser, failed = st.container(), current_dataset.has_failed()
 with st.expander("Choose other photos", failed, icon=":material/folder_open:", key=f"chooser-{hash(chosen)}-{failed}"):
     dataset_chooser()
 with above_chooser:
-    dataset = current_dataset.opened(
-        otherwise=lambda: heading.title("Those photos could not be opened" if failed else "Opening the photos")
-    )
+    waiting = "How should these photos be read?" if current_dataset.is_asking() else "Opening the photos"
+    dataset = current_dataset.opened(lambda: heading.title("Those photos could not be opened" if failed else waiting))
 
 with heading:
     st.title(plain(dataset.name))
@@ -48,9 +48,11 @@ with heading:
 with st.container():
     if builtin.is_practice(dataset.root):
         st.caption("These are drawings made by the app. A model that learns from them will not know real photos well.")
+    else:
+        how_it_was_read(dataset)
     if dataset.classes:
         split_row(dataset)
-    notices.notes([dataset.untrainable] if len(dataset.classes) == 1 else dataset.notes)
+    notices.notes([*dataset.scan.notes, dataset.untrainable] if len(dataset.classes) == 1 else dataset.notes)
 
 sections = {
     "pile": ("Not sorted", len(dataset.unlabelled), sort_pile),
@@ -58,7 +60,7 @@ sections = {
     "add": ("Add photos", None, add_photos),
     "health": ("Health", len(findings(dataset)) if dataset.classes else 0, health_check),
     "map": ("Map", None, similarity_map),
-    "skipped": ("Skipped", len(dataset.skipped), skipped_files),
+    "skipped": ("Skipped", len(dataset.unused), skipped_files),
 }
 has_photos = bool(dataset.classes) or len(dataset.left_out) > 0
 available = {"pile": len(dataset.unlabelled) > 0, "classes": bool(dataset.classes), "add": True}

@@ -173,6 +173,24 @@ def test_browsing_fixing_undoing_and_making_a_class(tiny_networks, tmp_path, bro
     expect(page.locator(".gallery img").first).to_be_visible()
 
 
+def test_it_asks_how_to_read_a_folder_and_offers_the_other_way_afterwards(tmp_path, browser):
+    write_classes(tmp_path / "jets", {ODD.replace("<b>", "").replace("*", "").replace(":", ""): 9, "F22": 9})
+    write_classes(tmp_path, {"stuff": 2}, first_seed=500)
+    record.remember(tmp_path)
+    visit = browser()
+    visit.page.goto("/photos")
+    visit.see("Which is right?")
+    expect(visit.page.locator(".class-strip").first.locator("figcaption")).to_have_text(["jets 18", "stuff 2"])
+    visit.page.get_by_role("button", name="Read it this way").nth(1).dblclick()
+    visit.see("2 classes, from the second level of folders.")
+    visit.page.reload()
+    visit.see("Not right?").click()
+    expect(visit.page.locator(".class-strip").first.locator("img")).to_have_count(6)
+    visit.press("Read it this way")
+    visit.see("2 classes, from the folder names.")
+    assert open_dataset(tmp_path).classes == ["jets", "stuff"]
+
+
 def test_a_dropped_folder_keeps_its_classes(colours, browser):
     visit = browser()
     visit.page.goto("/photos")

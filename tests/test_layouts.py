@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from core.datasets import record
+from core.datasets import choosing
 from core.datasets.dataset import open_dataset
-from core.datasets.layouts import WhichColumn
+from core.datasets.layouts.offers import WhichReading
 from core.errors import UserError
 from tests.support.pictures import scene, write_classes
 
@@ -73,7 +73,7 @@ def test_the_kaggle_layout_uses_its_crops(tmp_path):
     dataset = open_dataset(tmp_path)
     assert dataset.classes == ["A10", "B2"]
     assert "crop/" in dataset.notes[0]
-    assert dataset.skipped.empty
+    assert len(dataset.skipped) == 5 and dataset.unlabelled.empty
 
 
 def test_subfolders_belong_to_their_class(tmp_path):
@@ -101,7 +101,7 @@ def test_empty_and_thin_classes_are_explained(tmp_path):
 
 
 def test_one_class_gets_a_message(tmp_path):
-    with pytest.raises(UserError, match="only one class, a"):
+    with pytest.raises(UserError, match="one class at most"):
         open_dataset(write_classes(tmp_path, {"a": 4})).check_trainable()
 
 
@@ -156,7 +156,7 @@ def test_each_box_is_one_example(tmp_path, write):
 
 def test_a_damaged_label_file_and_an_empty_box_are_reported(tmp_path):
     write_yolo(flat(tmp_path))
-    (tmp_path / "labels/p2.txt").write_text("0 half nan")
+    (tmp_path / "labels/p2.txt").write_text("0 0.5 nan")
     (tmp_path / "labels/p3.txt").write_text("0 2 2 0.1 0.1")
     dataset = open_dataset(tmp_path)
     assert boxes(tmp_path) == BOXES
@@ -209,10 +209,10 @@ def test_a_column_per_class(tmp_path):
 
 def test_the_user_picks_among_unclear_columns(tmp_path):
     (flat(tmp_path, 2) / "labels.csv").write_text("file,maker,model\np0.jpg,GD,F16\np1.jpg,X,NA")
-    with pytest.raises(WhichColumn) as question:
+    with pytest.raises(WhichReading) as question:
         open_dataset(tmp_path)
-    assert question.value.choices == ["maker", "model"]
-    record.set_label_column(tmp_path, "model")
+    assert list(question.value.choices) == ["table:maker", "table:model", "pile"]
+    choosing.choose(tmp_path, label_column="Model")
     assert labels(tmp_path) == LABELS[:2]
 
 
@@ -222,17 +222,22 @@ def test_a_table_of_other_things_does_not_override_class_folders(tmp_path):
     assert labels(tmp_path) == [("photo0.jpg", "a"), ("photo1000.jpg", "b")]
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("file,label\np0.jpg,Étendard".encode("cp1252"), "CSV UTF-8"),
-        (b'file,label,xmin,ymin,xmax,ymax\np0.jpg,a,0,0,"1,234",50', 'Line 2 of labels.csv has "1,234"'),
-    ],
-)
-def test_ambiguous_tables_get_a_message(tmp_path, content, cause):
-    (flat(tmp_path) / "labels.csv").write_bytes(content)
-    with pytest.raises(UserError, match=cause):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("folders", [("", ""), ("card1", "card2"), ("Saturday", "Sunday")])
+def test_a_table_in_another_encoding_is_named_and_never_passed_over(tmp_path, encoding, folders):
+    for number, (name, _) in enumerate(LABELS):
+        (tmp_path / folders[number % 2]).mkdir(exist_ok=True)
+        scene(number).save(tmp_path / folders[number % 2] / name)
+    (tmp_path / "labels.csv").write_bytes("\n".join(map(",".join, [("file", "label"), *LABELS])).encode(encoding))
+    with pytest.raises(UserError, match=r"labels\.csv is not in UTF-8.*CSV UTF-8"):
         open_dataset(tmp_path)
+
+
+def test_an_ambiguous_number_costs_its_row(tmp_path):
+    rows = 'file,label,xmin,ymin,xmax,ymax\np0.jpg,a,0,0,"1,234",50\np1.jpg,b,0,0,40,50'
+    (flat(tmp_path) / "labels.csv").write_text(rows)
+    assert boxes(tmp_path) == [("p1", "b", (0, 0, 40, 50))]
+    assert 'line 2 of labels.csv has "1,234"' in open_dataset(tmp_path).notes[0]
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_clutter_is_ignored_and_odd_files_are_reported(tmp_path):
     (tmp_path / "b/download").write_bytes(encoded(scene(77)))
     dataset = open_dataset(tmp_path)
     assert dataset.counts.sum(axis=1).to_dict() == {"a": 3, "b": 4}
-    assert sorted(dataset.skipped["file"]) == ["a/alone.nef", "a/empty.jpg"]
+    assert sorted(dataset.skipped["file"]) == ["a/alone.nef", "a/empty.jpg", "a/photo0.CR2"]
     assert "RAW" in dataset.skipped.set_index("file").loc["a/alone.nef", "reason"]
 
 

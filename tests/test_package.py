@@ -73,20 +73,19 @@ def test_installed_it_trains_and_identifies(command, tiny_networks, colours, els
 
 WATCHED = """
 import gc, logging, os, signal, sys, warnings
-import pandas, scipy.sparse.csgraph  # they add warning filters of their own
+import pandas, scipy.sparse.csgraph, scipy.special  # these add warning filters
 from PIL import Image
 
 def settings():
     Image.init()
     return (
-        Image.MAX_IMAGE_PIXELS, set(Image.OPEN), gc.get_threshold(), list(sys.path), set(os.environ.items()), os.getcwd(),
-        list(logging.root.handlers), signal.getsignal(signal.SIGINT),
-        list(warnings.filters),
+        Image.MAX_IMAGE_PIXELS, set(Image.OPEN), gc.get_threshold(), list(sys.path), dict(os.environ), os.getcwd(),
+        list(logging.root.handlers), signal.getsignal(signal.SIGINT), list(warnings.filters),
     )
 
 before = settings()
 {examples}
-assert settings() == before, [now for was, now in zip(before, settings()) if now != was]
+assert settings() == before
 assert not {{"core", "pages", "streamlit", "tensorflow"}} & set(sys.modules)
 """
 

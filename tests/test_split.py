@@ -15,7 +15,7 @@ def table(pairs):
     return pd.DataFrame(
         [(str(n), label, group, "") for n, (label, group) in enumerate(pairs)],
         columns=["id", "label", "group", "given"],
-    )
+    ).assign(filed_as="")
 
 
 def groups(root, pattern):
@@ -113,7 +113,7 @@ def test_a_given_split_that_leaks_is_reported_and_not_scored(tmp_path):
         dataset = open_dataset(tmp_path)
         assert list(dataset.skipped["file"]) == ["test/a/leak.jpg"]
         assert dataset.counts["test"].sum() == 4
-        assert "leaks: 1 photo" in dataset.notes[0]
+        assert "1 near copy is left out" in dataset.notes[0]
 
 
 def test_a_class_of_five_learns_from_all_five(tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from .. import words
 from ..background import jobs
-from ..datasets import builtin, record
+from ..datasets import builtin, choosing, record
 from ..datasets.dataset import Dataset, open_dataset
 from ..errors import JobFailure, UserError
 from ..models import library
@@ -24,6 +24,7 @@ def train(
     *,
     recipe: str = STANDARD.key,
     name: str = "",
+    reading: str | None = None,
     label_column: str | None = None,
     epochs: int | None = None,
     batch_size: int | None = None,
@@ -47,9 +48,11 @@ def train(
     say = messages.print if progress else lambda line: None
     jobs.warm_up(jobs.Kind.TRAIN)
     with progress_bar(progress) as show:
-        opened = chosen_dataset(dataset, label_column, show)
+        opened = chosen_dataset(dataset, reading, label_column, show)
         cost, job = estimate(opened, settings), start_training(opened, settings, name)
         record.remember(opened.root)
+        for line in (*(f"{offer.description}." for offer in opened.offers[:1]), *opened.scan.notes):
+            say(line)
         if len(opened.skipped):
             say(f"Skipping {words.count(len(opened.skipped), 'file')}; the inspect command says why.")
         say(f"{cost}.")
@@ -59,10 +62,9 @@ def train(
     return model
 
 
-def chosen_dataset(dataset: Location, label_column: str | None, show: OnProgress) -> Dataset:
+def chosen_dataset(dataset: Location, reading: str | None, label_column: str | None, show: OnProgress) -> Dataset:
     root = builtin.locate(os.fspath(dataset), show)
-    if label_column:
-        record.set_label_column(root, label_column)
+    choosing.choose(root, reading, label_column)
     return open_dataset(root, show)
 
 

@@ -11,7 +11,8 @@ from ..errors import JobFailure, Question, UserError, explain
 from ..training.recipes import RECIPES, STANDARD
 
 MISTAKE = 2  # the exit status for something that the user can put right
-COLUMN_HELP = "which column of a table of labels holds the classes, if that is unclear (remembered)"
+READING_HELP = 'another way to read the folder, of those that inspect lists, or "best" (remembered)'
+COLUMN_HELP = "which column of a table of labels holds the classes (remembered)"
 DATASET_HELP = 'a folder or zip of photos, or "practice" for the built-in drawings'
 
 
@@ -81,6 +82,7 @@ def _dataset_arguments(command: argparse.ArgumentParser) -> None:
     either = command.add_mutually_exclusive_group(required=True)
     either.add_argument("dataset", nargs="?", default=argparse.SUPPRESS, metavar="PATH", help=DATASET_HELP)
     either.add_argument("--dataset", metavar="PATH", help="the same")
+    command.add_argument("--reading", metavar="KEY", help=READING_HELP)
     command.add_argument("--label_column", metavar="HEADING", help=COLUMN_HELP)
 
 
@@ -96,7 +98,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except Exception as error:
         print(
-            explain(error) + (f" Name it with --{error.option}." if isinstance(error, Question) else ""),
+            explain(error) + (f"\nChoose one with --{error.option}." if isinstance(error, Question) else ""),
             file=sys.stderr,
         )
         return MISTAKE if isinstance(error, UserError) and not isinstance(error, JobFailure) else 1

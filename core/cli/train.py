@@ -9,7 +9,7 @@ from ..exchange import export
 from ..training.start import TooLittleMemory
 from .terminal import print_json
 
-PASSED_ON = ("recipe", "name", "label_column", "epochs", "batch_size", "learning_rate", "seed", "minutes")
+PASSED_ON = ("recipe", "name", "reading", "label_column", "epochs", "batch_size", "learning_rate", "seed", "minutes")
 
 
 def run(options: argparse.Namespace) -> None:

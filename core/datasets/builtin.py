@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..media import photos
-from ..media.files import File
+from ..media.files import ZIP_SUFFIXES, File
 from ..media.listing import resolve
 from ..progress import OnProgress, quietly
 from ..storage import workspace
@@ -40,7 +40,7 @@ def is_practice(root: Path) -> bool:
 def title(root: Path) -> str:
     if given := record.title(root):
         return given
-    return "Practice set" if is_practice(root) else root.stem if root.suffix.lower() == ".zip" else root.name
+    return "Practice set" if is_practice(root) else root.stem if root.suffix.lower() in ZIP_SUFFIXES else root.name
 
 
 def practice_spares() -> Path:

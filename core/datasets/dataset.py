@@ -12,6 +12,7 @@ from ..progress import OnProgress, quietly
 from . import builtin, edits, record
 from .kept_scan import Scan, change_times
 from .layouts import PARTS, TEST, TRAIN
+from .layouts.offers import Offer
 from .reasons import SENTENCES, Reason
 from .related import relate
 from .scan import OnCounts, scan
@@ -22,15 +23,28 @@ from .split import Plan, leaks, split
 class Dataset:
     root: Path
     plan: Plan
-    examples: pd.DataFrame  # the columns of `Scan.table`, `edits.replay` and `Relations`, and split
+    examples: (
+        pd.DataFrame
+    )  # the columns of `Scan.table`, `edits.replay` and `Relations`, filed_as (the label before edits) and split
     left_out: pd.DataFrame  # the same, for photos that can be read but not used as they are, each with a Reason
-    skipped: pd.DataFrame  # file, source and reason in words, for those and for files that cannot be read
-    notes: list[str]
+    skipped: pd.DataFrame  # file, source and reason in words, for those and for all other files that are not used
+    caveats: list[str]  # on the score of any model of it
     scan: Scan
 
     @property
     def name(self) -> str:
         return builtin.title(self.root)
+
+    @property
+    def notes(self) -> list[str]:
+        leaked = int((self.left_out["reason"] == Reason.LEAK).sum())
+        copies = f"{words.count(leaked, 'near copy is', 'near copies are')} left out of the score."
+        return [*self.scan.notes, *[copies] * bool(leaked), *self.caveats]
+
+    @property
+    def offers(self) -> list[Offer]:
+        """The ways to read its files, the one in use first. There is none for a dataset that was made in the app."""
+        return [offer for offer in self.scan.offers if offer.samples]
 
     @cached_property
     def classes(self) -> list[str]:
@@ -51,6 +65,11 @@ class Dataset:
     def unlabelled(self) -> pd.DataFrame:
         return self.left_out[(self.left_out["label"] == "") & (self.left_out["reason"] != Reason.BY_USER)]
 
+    @cached_property
+    def unused(self) -> pd.DataFrame:
+        """What is skipped, less the photos that only wait to be sorted."""
+        return self.skipped[~self.skipped["file"].isin(self.unlabelled["file"])]
+
     def part(self, name: str) -> pd.DataFrame:
         return self.examples[self.examples["split"] == name]
 
@@ -64,6 +83,8 @@ class Dataset:
         if len(self.classes) > 1:
             return ""
         found = f"only one class, {self.classes[0]}" if self.classes else "no classes"
+        if not self.classes and any(len(offer.classes) == 1 for offer in self.offers):
+            found = "only one folder of photos, which is one class at most"
         advice = "give each its own folder of photos, or make the classes on the Photos page"
         return f"{self.name} has {found}, and a model needs two or more: {advice}."
 
@@ -82,7 +103,7 @@ def open_dataset(
     """Scan, check and split. Without a `plan`, the one that the user last chose for this dataset is used."""
     earlier = before_edit.scan if before_edit and not before_edit.is_stale() else None
     found, plan = scan(root, on_progress, on_counts, earlier), plan or record.plan(root)
-    table = edits.replay(found.table, edits.history(root))
+    table = edits.replay(found.table.assign(filed_as=found.table["label"]), edits.history(root))
     relations = relate(table, found.copies)
     table = table.assign(picture=relations.picture, near_copy=relations.near_copy, group=relations.group)
 
@@ -101,10 +122,10 @@ def open_dataset(
 
     examples, left_out = usable().reset_index(drop=True), table[table["reason"] != Reason.NONE]
     sentences = [SENTENCES[why].format(classes=conflicts.get(row)) for row, why in left_out["reason"].items()]
-    files = [*found.unreadable, *zip(left_out["source"], sentences, strict=True)]
+    files = [*found.unused, *zip(left_out["source"], sentences, strict=True)]
     skipped = pd.DataFrame([(file.name, file, why) for file, why in files], columns=["file", "source", "reason"])
-    notes = found.notes + _notes(examples, left_out, relations.optimistic)
-    return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), notes, found)
+    caveats = _caveats(examples, relations.optimistic)
+    return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), caveats, found)
 
 
 def _conflicts(examples: pd.DataFrame) -> pd.Series:
@@ -124,13 +145,8 @@ def _stable_split(examples: pd.DataFrame, root: Path, plan: Plan) -> pd.Series:
     return pd.Series(parts, examples.index, dtype=str)
 
 
-def _notes(examples: pd.DataFrame, left_out: pd.DataFrame, optimistic: list[str]) -> list[str]:
+def _caveats(examples: pd.DataFrame, optimistic: list[str]) -> list[str]:
     notes = []
-    if leaked := (left_out["reason"] == Reason.LEAK).sum():
-        notes.append(
-            f"The split leaks: {words.count(leaked, 'photo')} for scoring had a copy or close relative among those "
-            "for learning. Scores leave them out."
-        )
     if untested := set(examples["label"].unique()) - set(examples.loc[examples["split"] == TEST, "label"].unique()):
         names = words.listed(sorted(untested, key=words.natural_order))
         notes.append(f"There are no test photos of {names}, so the score says nothing about them. Add more photos.")

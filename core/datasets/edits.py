@@ -20,7 +20,7 @@ from ..media.photos import Box
 from ..storage import documents, workspace
 from ..words import MAX_NAME
 from . import record
-from .layouts.layout import Labelled, Outline
+from .layouts.reading import Labelled, Outline
 from .reasons import Reason
 
 
@@ -133,7 +133,9 @@ def replay(examples: pd.DataFrame, edits: Sequence[Edit]) -> pd.DataFrame:
             meant = {words.same_name(edit.names[0]), words.same_name(edit.label)}
             spellings = [name for name in table["label"].unique() if words.same_name(name) in meant]
             table.loc[table["label"].isin(spellings), "label"] = edit.label
-    return table.assign(label=table["label"].map(_one_spelling(table["label"].tolist())).astype(str))
+    return table.assign(
+        label=table["label"].map(words.commonest_spellings(Counter(table["label"].tolist()))).astype(str)
+    )
 
 
 def named_classes(edits: Sequence[Edit]) -> list[str]:
@@ -145,13 +147,6 @@ def named_classes(edits: Sequence[Edit]) -> list[str]:
         elif edit.kind == "rename":
             names = [edit.label if name == edit.names[0] else name for name in names]
     return list(dict.fromkeys(names))
-
-
-def _one_spelling(labels: list[str]) -> dict[str, str]:
-    """For each label, the commonest spelling of its name."""
-    spellings = Counter(labels)
-    commonest = {words.same_name(label): words.tidy(label) or label for label, _ in reversed(spellings.most_common())}
-    return {label: commonest[words.same_name(label)] for label in spellings}
 
 
 def _photos(things: Sequence[str] | pd.DataFrame) -> str:

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..media.files import File
-from ..storage import workspace
+from ..storage import documents, workspace
 from . import record
 from .copies import Copies
+from .layouts.offers import Offer
 
 Location = tuple[str, str, str]  # a file's name, the bytes of its path, and its name in a zip
 
@@ -21,9 +22,10 @@ class Scan:
     key: str  # stands for everything that it was made from
     table: pd.DataFrame  # a row for each example; each has a Reason
     copies: Copies
-    unreadable: list[tuple[File, str]]
+    unused: list[tuple[File, str]]
     notes: list[str]
     folders: dict[str, int]  # when each was last changed
+    offers: list[Offer]  # the ways to read it, the one in use first
 
 
 def change_times(root: Path, folders: Iterable[str]) -> dict[str, int]:
@@ -37,8 +39,9 @@ def keep(root: Path, scan: Scan) -> None:
     stored.attrs = {
         "key": scan.key,
         "copies": [scan.copies.same.tolist(), scan.copies.near.tolist()],
-        "unreadable": [(_location(file), reason) for file, reason in scan.unreadable],
+        "unused": [(_location(file), reason) for file, reason in scan.unused],
         "notes": scan.notes,
+        "offers": documents.encode(scan.offers).decode(),
         "folders": list(scan.folders),
     }
     with workspace.atomic(_file(root)) as draft:
@@ -57,8 +60,9 @@ def kept(root: Path, key: str) -> Scan | None:
     table.insert(2, "source", pd.Series([_source(*location) for location in locations], dtype=object))
     table["box"] = pd.Series([None if box is None else tuple(box.tolist()) for box in table["box"]], dtype=object)
     copies = Copies(*(np.array(pairs, int).reshape(-1, 2) for pairs in about["copies"]))
-    unreadable = [(_source(*location), reason) for location, reason in about["unreadable"]]
-    return Scan(key, table, copies, unreadable, about["notes"], change_times(root, about["folders"]))
+    unused = [(_source(*location), reason) for location, reason in about["unused"]]
+    offers = documents.decode(about["offers"].encode(), list[Offer])
+    return Scan(key, table, copies, unused, about["notes"], change_times(root, about["folders"]), offers)
 
 
 def _location(file: File) -> Location:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UserError
-from ..media.files import File, close_zips, safe_name
+from ..media.files import ZIP_SUFFIXES, File, close_zips, safe_name
 from ..storage import workspace
 from . import record
 
@@ -47,13 +47,13 @@ def delete(root: Path) -> None:
 def keep_dropped(files: Sequence[File]) -> Path:
     """A zip, or the files of a folder with their paths, as a dataset that is still there tomorrow."""
     root = workspace.home("own").resolve() / workspace.new_id()
-    if len(files) == 1 and files[0].suffix == ".zip":
+    if len(files) == 1 and files[0].suffix in ZIP_SUFFIXES:
         root = root.with_suffix(".zip")
         with workspace.atomic(root) as draft:
             draft.write_bytes(_content(files[0]))
-        record.set_title(root, files[0].name.rpartition("/")[2][: -len(".zip")])
+        record.set_title(root, files[0].name.rpartition("/")[2][: -len(files[0].suffix)])
         return root
-    if any(file.suffix == ".zip" for file in files if "/" not in file.name):
+    if any(file.suffix in ZIP_SUFFIXES for file in files if "/" not in file.name):
         raise UserError("Drop one zip at a time, with nothing beside it.")
     paths = [[part for part in file.name.replace("\\", "/").split("/") if part.strip(".")] for file in files]
     with workspace.atomic(root) as draft:

@@ -5,8 +5,11 @@ from enum import StrEnum
 
 class Reason(StrEnum):
     NONE = ""  # it is used
+    NO_CLASS_YET = "no class yet"
     NO_CLASS_FOLDER = "no class folder"
     OUTSIDE_THE_PARTS = "outside the parts"
+    OUTSIDE = "outside"
+    NOT_IN_NAME = "not in name"
     NOT_IN_LABELS = "not in labels"
     BY_USER = "by user"
     TWO_CLASSES = "two classes"
@@ -16,9 +19,12 @@ class Reason(StrEnum):
 
 
 SENTENCES = {
+    Reason.NO_CLASS_YET: "It has no class yet.",
     Reason.NO_CLASS_FOLDER: "It is not inside a class folder, so it has no class yet.",
     Reason.OUTSIDE_THE_PARTS: "Its class is unknown: it is not in a class folder under the training or test folder.",
-    Reason.NOT_IN_LABELS: "The label files do not mention it, so it has no class yet.",
+    Reason.OUTSIDE: "It is outside the class folders that are used, so it has no class yet.",
+    Reason.NOT_IN_NAME: "Its name gives no class, so it has none yet.",
+    Reason.NOT_IN_LABELS: "The label files give it no class, so it has none yet.",
     Reason.BY_USER: "You left it out.",
     Reason.TWO_CLASSES: "The same photo is filed under {classes}. It is left out until it has one class.",
     Reason.LEAK: "A copy or close relative is among the photos that the model learns from, so scoring it would "

@@ -30,13 +30,26 @@ def set_title(root: Path, text: str) -> None:
     documents.write(folder(root) / "title.json", text)
 
 
+def reading(root: Path) -> str | None:
+    """The key of the reading that the user chose; "" for the best; None before the first scan."""
+    return documents.read(folder(root) / "reading.json", str, None)
+
+
+def set_reading(root: Path, key: str) -> None:
+    documents.write(folder(root) / "reading.json", key)
+
+
 def label_column(root: Path) -> str:
-    """The column of its table that the user chose for the classes, if they had to."""
+    """What releases up to 0.3.0 stored in place of a reading."""
     return _text(root, "label-column")
 
 
-def set_label_column(root: Path, heading: str) -> None:
-    documents.write(folder(root) / "label-column.json", heading)
+def has_edits(root: Path) -> bool:
+    return bool(documents.read(folder(root) / "edits.json", list, []))
+
+
+def has_split(root: Path) -> bool:
+    return any(folder(root).glob("split-*.json"))
 
 
 def _text(root: Path, name: str) -> str:

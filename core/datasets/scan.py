@@ -10,18 +10,21 @@ import pandas as pd
 from .. import words
 from ..embeddings.example import Example
 from ..errors import UserError
-from ..media.listing import Listing, fingerprint, list_files
+from ..media.listing import fingerprint, list_files
 from ..progress import OnProgress
 from . import edits, managed, record
+from .choosing import read_layout
 from .copies import find_copies
 from .kept_scan import Scan, change_times, keep, kept
-from .layouts import Labelled, read_layout
+from .layouts.layout import Layout
+from .layouts.reading import Labelled
 from .reasons import Reason
 from .survey import Survey, survey
 
-VERSION = 2  # raise it when the same files would scan differently, so that kept scans are made afresh
+VERSION = 3  # raise it when the same files would scan differently, so that kept scans are made afresh
 MAX_CLASSES = 2000
 BAD_BOX = "One of its boxes is empty, lies outside the photo, or was drawn on the photo lying on its side."
+SPARE = "It is a copy of a photo that has a class."
 COLUMNS = "id file source box digest label given reason width height sharpness contrast camera taken".split()
 OnCounts = Callable[[Counter[str]], None]
 
@@ -35,36 +38,53 @@ def scan(root: Path, on_progress: OnProgress, on_counts: OnCounts, earlier: Scan
     changes = edits.history(root)
     added = edits.added_photos(root, changes)
     files = earlier.key.split()[0] if earlier else fingerprint(root)
-    choices = ascii([VERSION, record.label_column(root), [example.entry for example in added.values()]])
-    key = f"{files} {hashlib.sha256(choices.encode()).hexdigest()}"
-    if earlier and earlier.key == key:
+
+    def key() -> str:
+        choices = ascii([VERSION, record.reading(root), [example.entry for example in added.values()]])
+        return f"{files} {hashlib.sha256(choices.encode()).hexdigest()}"
+
+    if earlier and earlier.key == key():
         return earlier
-    if found := kept(root, key):
+    if found := kept(root, key()):
         return found
     listing = list_files(root)
     if not listing.photos and not changes and not managed.is_managed(root):
+        if unused := read_layout(listing).unused:
+            raise UserError(
+                f"No file in {root} can be used as a photo. For example, {unused[0][0].name}: {unused[0][1]}"
+            )
         raise UserError(f"There are no photos in {root}. Choose a folder that holds one folder of photos per class.")
-    return _read(listing, list(added.values()), key, on_progress, on_counts)
+    folders, layout = change_times(root, listing.folders), read_layout(listing)  # which may settle the reading
+    return _read(root, layout, folders, list(added.values()), key(), on_progress, on_counts)
 
 
-def _read(listing: Listing, added: list[Labelled], key: str, on_progress: OnProgress, on_counts: OnCounts) -> Scan:
-    root, folders = listing.root, change_times(listing.root, listing.folders)
-    layout = read_layout(listing, record.label_column(root))
+def _read(
+    root: Path,
+    layout: Layout,
+    folders: dict[str, int],
+    added: list[Labelled],
+    key: str,
+    on_progress: OnProgress,
+    on_counts: OnCounts,
+) -> Scan:
     on_counts(Counter(example.label for example in layout.examples))
     _limit(example.label for example in layout.examples)
 
     found = [(example, Reason.NONE) for example in layout.examples]
-    found += [(Labelled(entry, ""), reason) for entry, reason in layout.unlabelled]
+    found += [(Labelled(entry, ""), reason) for entry, reason in layout.unsorted]
     surveyed = survey([example.entry for example in (*(example for example, _ in found), *added)], on_progress)
-    rows, usable, unreadable, ids = [], [], [], set()
+    rows, usable, unused, ids = [], [], [], set()
+    labelled = {about.digest for about in surveyed[: len(layout.examples)] if isinstance(about, Survey)}
     for index, ((example, reason), about) in enumerate(
         zip([*found, *((example, Reason.NONE) for example in added)], surveyed, strict=True)
     ):
         file, box = example.entry.file, None
         if not isinstance(about, Survey):
-            unreadable.append((file, str(about)))
+            unused.append((file, str(about)))
+        elif reason and about.digest in labelled:
+            unused.append((file, SPARE))
         elif example.outline and not (box := example.outline.on(about.width, about.height)):
-            unreadable.append((file, BAD_BOX))
+            unused.append((file, BAD_BOX))
         # Adding a photo that the dataset already has only relabels it.
         elif (id_ := Example(file, about.digest, box).id) not in ids or index < len(found):
             size = (box[2] - box[0], box[3] - box[1]) if box else (about.width, about.height)
@@ -74,12 +94,12 @@ def _read(listing: Listing, added: list[Labelled], key: str, on_progress: OnProg
             )
             usable.append(about)
             ids.add(id_)
-    if unreadable and not rows:
-        raise UserError(f"No photo in {root} can be used. For example, {unreadable[0][0].name}: {unreadable[0][1]}")
+    if unused and not rows:
+        raise UserError(f"No photo in {root} can be used. For example, {unused[0][0].name}: {unused[0][1]}")
 
     table = pd.DataFrame(rows, columns=COLUMNS).astype({"taken": float, "label": str, "reason": str})
     on_progress("Looking for copies", 0, 0)
-    made = Scan(key, table, find_copies(usable), unreadable, layout.notes, folders)
+    made = Scan(key, table, find_copies(usable), unused + layout.unused, layout.notes, folders, layout.offers)
     # A file that the system would not open, as on a drive that dropped out, must get another try.
     refused = any(getattr(about.__cause__, "errno", None) for about in surveyed if not isinstance(about, Survey))
     if rows and not refused:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from .. import words
 from ..errors import UserError
 from .layouts import PARTS, TEST, TRAIN, VALIDATION
 from .related import ENOUGH_GROUPS
@@ -26,17 +27,28 @@ class Plan:
 
 
 def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> list[str]:
-    """The part for each example (which has id, label, group and given).
+    """The part for each example (which has id, label, filed_as, group and given).
 
-    Examples keep the part that they came in, or had `earlier`, even where that parts a group: see `leaks`.
+    Examples keep the part that they came in, or had `earlier`, even where that parts a group: see `leaks`. A class
+    that came without a part gets one made from its training photos.
     """
     ids, labels, groups, given = (examples[column].tolist() for column in ("id", "label", "group", "given"))
+    filed = examples["filed_as"].map({name: words.same_name(name) for name in examples["filed_as"].unique()}).tolist()
     shares = {TRAIN: 1 - plan.validation - plan.test, VALIDATION: plan.validation, TEST: plan.test}
-    to_make = [part for part in (TEST, VALIDATION) if part not in given and shares[part]]
-    parts = [
-        came_in if came_in in (VALIDATION, TEST) else was if (was := earlier.get(id_)) in (TRAIN, *to_make) else ""
-        for id_, came_in in zip(ids, given, strict=True)
-    ]
+    came_with = set(zip(labels, given, strict=True))
+    to_make = {
+        label: [p for p in (TEST, VALIDATION) if shares[p] and (label, p) not in came_with] for label in set(labels)
+    }
+    filed_with = set(zip(filed, given, strict=True))
+
+    def settled_part(id_: str, filed_as: str, came_in: str) -> str:
+        if came_in in (VALIDATION, TEST):
+            return came_in
+        was = earlier.get(id_, "")
+        has_been_moved_to_training = came_in == TRAIN and was != TRAIN and (filed_as, was) in filed_with
+        return "" if has_been_moved_to_training else was
+
+    parts = list(map(settled_part, ids, filed, given))
     if all(parts):
         return parts
     members = defaultdict(list)
@@ -47,7 +59,7 @@ def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> lis
         if settled := {parts[row] for row in rows} - {""}:
             side = min(settled, key=PARTS.index)
             for row in rows:
-                parts[row] = parts[row] or (TRAIN if given[row] == TRAIN and side not in to_make else side)
+                parts[row] = parts[row] or (TRAIN if given[row] == TRAIN and side not in to_make[labels[row]] else side)
         else:
             free.append(rows)
     # By content, so that the order of the files and their names decide nothing.
@@ -56,13 +68,16 @@ def split(examples: pd.DataFrame, plan: Plan, earlier: Mapping[str, str]) -> lis
     pool = [row for row, came_in in enumerate(given) if came_in in ("", TRAIN)]
     sizes = Counter(labels[row] for row in pool)
     group_counts = Counter(label for label, _ in {(labels[row], groups[row]) for row in pool})
-    whole = sum(shares[part] for part in (TRAIN, *to_make))
+    whole = {label: sum(shares[part] for part in (TRAIN, *made)) for label, made in to_make.items()}
     untaken = Counter(labels[row] for row in pool if parts[row] in ("", TRAIN))
-    for part in to_make:
+    for part in (TEST, VALIDATION):
         trained = {groups[row] for row in pool if parts[row] == TRAIN}  # the rest of such a group leaks, and is no use
         held = Counter(labels[row] for row in pool if parts[row] == part and groups[row] not in trained)
         wanted = {
-            label: size * shares[part] / whole if group_counts[label] >= ENOUGH_GROUPS else 0
+            label: size
+            * shares[part]
+            / whole[label]
+            * (part in to_make[label] and group_counts[label] >= ENOUGH_GROUPS)
             for label, size in sizes.items()
         }
         if part == VALIDATION:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .. import words
 from ..background import jobs
-from ..datasets.layouts import read_layout
+from ..datasets.layouts.layout import Readings
 from ..errors import UserError
 from ..media.files import File
 from ..media.listing import is_folder, list_files, printable, visible
@@ -75,7 +75,8 @@ def class_names(source: Path, count: int) -> list[str]:
     """In the order of the model's outputs."""
     if source.is_dir() or source.suffix.lower() == ".zip":
         # Keras sorts by character code, with F15 before F4, and also counts a folder that is empty.
-        names = sorted({example.label for example in read_layout(list_files(source)).examples})
+        order = Readings(list_files(source)).order
+        names = sorted(next((one for one in order if len(one.classes) == count and one.trust), order[0]).classes)
         folders = sorted(printable(entry.name) for entry in visible(source) if is_folder(entry))
         names = folders if len(names) != count and set(names) <= set(folders) else names
     else:

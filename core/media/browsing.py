@@ -5,6 +5,7 @@ from pathlib import Path
 import platformdirs
 import psutil
 
+from .files import ZIP_SUFFIXES
 from .listing import is_folder, printable, visible
 
 REMOVABLE = ("/media/", "/mnt/", "/run/media/", "/Volumes/")
@@ -26,7 +27,9 @@ def starting_points() -> dict[str, Path]:
 
 def inside(folder: Path) -> list[Path]:
     """Its folders and zips."""
-    return [Path(entry.path) for entry in visible(folder) if is_folder(entry) or entry.name.lower().endswith(".zip")]
+    return [
+        Path(entry.path) for entry in visible(folder) if is_folder(entry) or entry.name.lower().endswith(ZIP_SUFFIXES)
+    ]
 
 
 def shown_name(path: Path) -> str:

@@ -17,6 +17,8 @@ from typing import BinaryIO
 from ..errors import UserError
 
 MAX_BYTES = 200_000_000
+EMPTY = "The file is empty. Copy or download it again."
+ZIP_SUFFIXES = (".zip", ".tm")  # the second is a Teachable Machine project
 WINDOWS_DEVICES = {"CON", "PRN", "AUX", "NUL", *(f"{port}{n}" for port in ("COM", "LPT") for n in range(1, 10))}
 ZIP_FAULTS = (
     zipfile.BadZipFile,
@@ -124,6 +126,6 @@ def _open_zip(path: Path, size: int, modified: int) -> zipfile.ZipFile:
 
 def _check_size(size: int) -> None:
     if size == 0:
-        raise FileError("The file is empty. Copy or download it again.")
+        raise FileError(EMPTY)
     if size > MAX_BYTES:
         raise FileError(f"The file is over {MAX_BYTES // 10**6} MB. Save a smaller copy.")

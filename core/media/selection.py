@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
+from .files import ZIP_SUFFIXES
 from .listing import Entry, entry_at, is_clutter, list_files, printable, raw_twins
 
 
@@ -51,4 +52,4 @@ def _prefixes(folders: set[Path]) -> dict[Path, str]:
 
 
 def _is_lone_file(path: Path) -> bool:
-    return path.is_file() and path.suffix.lower() != ".zip"
+    return path.is_file() and path.suffix.lower() not in ZIP_SUFFIXES

@@ -15,7 +15,7 @@ from random import Random
 
 import numpy as np
 
-from core.datasets.layouts import read_layout
+from core.datasets.layouts.layout import Readings
 from core.errors import UserError
 from core.media import photos
 from core.media.files import File, close_zips
@@ -98,7 +98,7 @@ def photo_reader(folder):
 
 def zip_reader(folder):
     def read(file):
-        for example in read_layout(list_files(file)).examples:
+        for example in Readings(list_files(file)).layout().examples:
             with suppress(UserError):
                 photos.decode(example.entry.file)
 
@@ -112,7 +112,7 @@ def table_reader(folder):
 
     def read(file):
         (folder / "c.txt").write_bytes(b"0 0.5 0.5 0.2 0.2" * (file.suffix == ".yaml"))  # names need a box to name
-        for example in read_layout(list_files(folder)).examples:
+        for example in Readings(list_files(folder)).layout().examples:
             example.label.encode()
             if example.outline and (box := example.outline.on(96, 72)):
                 assert 0 <= box[0] < box[2] <= 96 and 0 <= box[1] < box[3] <= 72
@@ -143,6 +143,8 @@ def table_reader(folder):
         "labels.xlsx": workbook(),
         "coco.json": json.dumps(coco).encode(),
         "a.xml": f'<?xml version="1.0" encoding="utf-8"?>{voc}</object></a>'.encode(),
+        "cvat.xml": b'<annotations><image name="a.jpg"><tag label="jet"/></image></annotations>',
+        "train.txt": b"a.jpg jet\nb.jpg prop\n",
         "a.txt": b"0 0.5 0.5 0.2 0.2\n1 0.1 0.1 0.5 0.1 0.5 0.5\n",
         "data.yaml": b"nc: 2\nnames: [jet, prop]\n",
     }
@@ -217,7 +219,7 @@ def main(reader, cases, folder):
         try:
             read(file)
         except UserError as refusal:
-            assert re.fullmatch(r"\S.{15,}\.", str(refusal), re.DOTALL), refusal
+            assert re.fullmatch(r"\S.{15,}\.", getattr(refusal, "question", str(refusal)), re.DOTALL), refusal
             return False
         finally:
             close_zips()

@@ -1,82 +1,183 @@
-"""A folder per class."""
+"""A folder per class, perhaps under train/ and test/, perhaps under folders that only wrap those."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
 from ... import words
-from ...media.listing import Entry, Listing
+from ...media.listing import Entry
 from ..reasons import Reason
-from .layout import Labelled, Layout, part_named
+from .parts import PARTS, TRAIN, part_among_words, part_named
+from .reading import NO_CLASS, Labelled, Material, Reading, Trust
 
-NOT_CLASSES = ("images", "jpegimages", "dcim")
+CONTAINERS = re.compile(  # names that say only that there are photos inside
+    r"images|jpegimages|dcim|camera roll|(photos|fotos?|foto's) (from|von|de|del|da|uit|van|från|fra) \d{4}"
+    r"|\d{3}(canon|eos\w\w|nikon|n[cdz]\w{3}|msdcf|_fuji|olymp|_pana|apple|andro|gopro|media|pentx|leica|ricoh)",
+)
+WRAPPERS = frozenset({"data", "dataset", "datasets", "img", "imgs", "archive"})  # containers, if folders are inside
+BATCHES = re.compile(  # names that more likely say when or how photos came than what they show
+    r"(card|day|batch|part|set|disk|roll|folder|shard|fold|images|session|trip)[\W_]*\d+|(19|20)\d\d([\W_]?\d\d){0,2}"
+)
+FEW_TOPS = 4
+
+Tree = dict[tuple[str, ...], list[Entry]]  # photos, by the folders that lead to them
+Branches = list[tuple[str, Tree]]  # trees whose top folders are classes, each with its part of the split
 
 
-def class_folders(listing: Listing) -> Layout:
-    """A folder per class, perhaps under train/ and test/, perhaps under folders that only wrap those."""
-    layout = Layout([])
-    placed = [(entry, entry.file.name.split("/")[:-1]) for entry in listing.photos]
-    placed, above = _unwrap(placed, layout)
-    tops = {folders[0] for _, folders in placed if folders}
-    # A class of locomotives among cars and ships is called "train" too; a part of a split has folders inside.
-    parts = {folders[0] for _, folders in placed if len(folders) > 1 and part_named(folders[0])}
-    if len(tops) > 1 and all(map(part_named, tops)):
-        parts = tops
-    if parts and (len(parts) > 1 or len(tops) <= 3):
-        for top in sorted(tops):
-            inside = [(entry, folders[1:]) for entry, folders in placed if folders[:1] == [top]]
-            if top in parts:
-                _label(_unwrap_part(inside), part_named(top), layout)
-            else:
-                layout.unlabelled.extend((entry, Reason.OUTSIDE_THE_PARTS) for entry, _ in inside)
-        layout.unlabelled.extend((entry, Reason.NO_CLASS_FOLDER) for entry, folders in placed if not folders)
-        _note_empty(listing.folders, [[*above, part] for part in parts], layout)
+def by_folders(material: Material) -> Iterator[Reading]:
+    tree: Tree = defaultdict(list)
+    for entry in material.photos:
+        tree[tuple(entry.file.name.split("/")[:-1])].append(entry)
+    tree, above = _unwrapped(tree)
+    tops = _children(tree)
+    if "dataset" in tops and len(_children(tops.get("crop", {}))) > 1:
+        yield _kaggle(tops["crop"], f"{above}crop/", material)
+        return
+    parts = _parts(tops)
+    is_split = (TRAIN in parts.values() and len(set(parts.values())) > 1) or len(parts) == len(tops)
+    if parts:
+        yield from _levels("folders" if is_split else "parts", _inside(tops, parts), above, Trust.FOLDERS, parts)
+    if is_split:
+        return
+    nested = [name for name, below in tops.items() if len(_children(below)) > 1] if len(tops) <= FEW_TOPS else []
+    if any(_is_nested(tops[name]) for name in parts if name in nested) and len(nested) < len(tops):
+        trust = Trust.DOUBTFUL  # a class of locomotives is called "train" too, but is seldom the only one with folders
+    elif any(_size(tops[name]) >= 0.8 * _size(tree) and _is_nested(tops[name]) for name in nested):
+        trust = Trust.LIKELY  # or is that one the dataset, and the rest stray?
     else:
-        _label(placed, "", layout)
-        _note_empty(listing.folders, [above], layout)
-    return layout
+        trust = Trust.FOLDERS
+    yield from _levels("folders", [("", tree)], above, trust)
+    for name in (name for name in nested if name not in parts and len(nested) < len(tops)):
+        yield _below(f"folders:{name}", tops[name], f"{above}{name}/", Trust.LIKELY)
 
 
-Placed = list[tuple[Entry, list[str]]]  # each photo with the folders that lead to it
+def empty_classes(folders: Iterable[str], reading: Reading, files: Iterable[str]) -> list[str]:
+    """Folders beside the reading's class folders that hold no file at all."""
+    parents = {
+        tuple(path[: path.index(label)])
+        for folder, label in {(one.entry.file.name.rpartition("/")[0], one.label) for one in reading.examples}
+        if label in (path := folder.split("/"))
+    }
+    filled = {
+        words.same_name(name) for folder in {file.rpartition("/")[0] for file in files} for name in folder.split("/")
+    }
+    beside = {path[-1] for folder in folders if tuple((path := folder.split("/"))[:-1]) in parents}
+    return sorted(name for name in beside if words.same_name(name) not in filled and not part_named(name))
 
 
-def _unwrap(placed: Placed, layout: Layout) -> tuple[Placed, list[str]]:
-    """Step down through folders that are not classes. Returns what is below them, and their names."""
-    above: list[str] = []
-    while True:
-        tops = {folders[0] for _, folders in placed if folders}
-        nested = {folders[0] for _, folders in placed if len(folders) > 1}
-        if "crop" in nested and (len(tops) == 1 or "dataset" in tops):
-            if len(tops) > 1:
-                layout.notes.append("This is the Kaggle layout: the cut-out aircraft in crop/ are used, not dataset/.")
-                layout.is_certain = True
-            wrapper = "crop"
-        elif len(tops) == 1 and nested and not part_named(next(iter(tops))):
-            (wrapper,) = tops
-        else:
-            return placed, above
-        layout.unlabelled.extend((entry, Reason.NO_CLASS_FOLDER) for entry, folders in placed if not folders)
-        placed = [(entry, folders[1:]) for entry, folders in placed if folders[:1] == [wrapper]]
-        above.append(wrapper)
+def _kaggle(crops: Tree, above: str, material: Material) -> Reading:
+    reading = _below("crop", crops, above, Trust.LABELS)
+    outside = [
+        file for file in (*(e.file for e in material.photos), *material.others) if not file.name.startswith(above)
+    ]
+    reading.set_aside = [(file, f"Only the cut-out aircraft in {above} are used.") for file in outside]
+    reading.notes = ["This is the Kaggle layout: the cut-out aircraft in crop/ are used, not dataset/."]
+    return reading
 
 
-def _unwrap_part(inside: Placed) -> Placed:
-    """Unzipping often doubles a folder, as in train/train/F16."""
-    doubled = all(len(folders) > 1 and part_named(folders[0]) for _, folders in inside)
-    return [(entry, folders[1:]) for entry, folders in inside] if doubled else inside
+def _below(key: str, tree: Tree, above: str, trust: Trust) -> Reading:
+    """The classes in one folder alone."""
+    tree, further = _unwrapped(tree)
+    parts = _parts(tops := _children(tree))
+    branches = _inside(tops, parts) if len(parts) == len(tops) else [("", tree)]
+    reading = next(_levels(key, branches, above + further, trust))
+    reading.reason = Reason.OUTSIDE
+    return reading
 
 
-def _label(placed: Placed, given: str, layout: Layout) -> None:
-    for entry, folders in placed:
-        if not folders or folders[0].lower() in NOT_CLASSES:
-            layout.unlabelled.append((entry, Reason.NO_CLASS_FOLDER))
-        else:  # the split may also lie below the class, as in F16/train
-            layout.examples.append(
-                Labelled(entry, folders[0], given or (part_named(folders[1]) if folders[1:] else ""))
-            )
+def _levels(key: str, branches: Branches, above: str, trust: Trust, parts: Iterable[str] = ()) -> Iterator[Reading]:
+    """The top folders as classes, and if each of them has folders inside, those."""
+    classes = [(part, name, below) for part, tree in branches for name, below in _children(tree).items()]
+    classes = [(part, name, below) for part, name, below in classes if not _is_container(name, below, above)]
+    # The split may also lie below the classes, as in F16/train. One folder called "Test 2019" is no split.
+    inner = [set(filter(None, map(part_named, _children(below)))) for _, _, below in classes]
+    most_are_split = 2 * sum(map(bool, inner)) > len(classes)
+    first, second = [], []
+    for (part, name, below), kinds in zip(classes, inner, strict=True):
+        for path, entries in below.items():
+            given = part_named(path[0]) if path and not part and (most_are_split or len(kinds) > 1) else ""
+            first += [Labelled(entry, name, part or given) for entry in entries]
+            if (rest := path[bool(given) :]) and not _is_container(rest[0], {}, name):
+                second += [Labelled(entry, rest[0], part or given) for entry in entries]
+    places = [f"{above}{name}/" for name in sorted(parts, key=lambda name: PARTS.index(part_among_words(name)[0]))] or [
+        above
+    ] * bool(above)
+    where = f" under {words.listed(places, 3)}" * bool(places)
+    reason = Reason.OUTSIDE_THE_PARTS if parts else Reason.NO_CLASS_FOLDER
+    yield Reading(key, f"the folder names{where}", _unless_batches(first, trust), first, reason=reason)
+    if len(second) >= 0.9 * len(first) > 0:
+        origin = f"the second level of folders{where}"
+        yield Reading(f"sub{key}", origin, _unless_batches(second, Trust.LIKELY), second, reason=reason)
 
 
-def _note_empty(folders: Iterable[str], parents: list[list[str]], layout: Layout) -> None:
-    filled = {words.same_name(label) for label in {example.label for example in layout.examples}}
-    paths = [folder.split("/") for folder in folders]
-    empty = {path[-1] for path in paths if path[:-1] in parents and not part_named(path[-1])}
-    if empty := {name for name in empty if words.same_name(name) not in filled}:
-        layout.notes.append(f"There are no photos in {words.listed(sorted(empty))}, so the model won't learn that.")
+def _unless_batches(examples: Sequence[Labelled], trust: Trust) -> Trust:
+    names = {example.label for example in examples}
+    return Trust.DOUBTFUL if all(BATCHES.fullmatch(words.same_name(name)) for name in names) else trust
+
+
+def _parts(tops: dict[str, Tree]) -> dict[str, str]:
+    """Which folders are parts of a split. A name with other words in it, such as "steam train", needs a counterpart."""
+    named = {name: found for name in tops if (found := part_among_words(name))[0]}
+    paired = {
+        name
+        for pair in combinations(list(named)[:100], 2)
+        if len(kinds := {named[name][0] for name in pair}) == 2
+        and (TRAIN in kinds or not any(named[n][1] for n in pair))
+        if len({words.same_name(named[name][1]) for name in pair}) == 1
+        or set.intersection(*(_names(tops[n]) for n in pair))
+        for name in pair
+    }
+    return {
+        name: part for name, (part, rest) in named.items() if name in paired or (not rest and _children(tops[name]))
+    }
+
+
+def _inside(tops: dict[str, Tree], parts: dict[str, str]) -> Branches:
+    """Each part without its wrappers, as in train/images/F16, or train/train/F16 after unzipping."""
+    rests = {name: part_among_words(name)[1] for name in parts}
+    if len({words.same_name(rest) for name, rest in rests.items() if parts[name] == TRAIN}) > 1:
+        # As in cats_train and dogs_train.
+        return [(parts[name], {(rests[name], *path): some for path, some in tops[name].items()}) for name in parts]
+    classes = _names(_unwrapped(max((tops[name] for name in parts), key=_size), through_parts=True)[0])
+    branches = [(part, _unwrapped(tops[name], classes, through_parts=True)[0]) for name, part in parts.items()]
+    # In train/train/1.jpg, the inner folder is no class.
+    return [(part, tree) for part, tree in branches if [part_named(name) for name in _names(tree)] != [part]]
+
+
+def _unwrapped(tree: Tree, classes: Iterable[str] = (), through_parts: bool = False) -> tuple[Tree, str]:
+    """Step down through lone folders that have folders inside. Returns what is below them, and their path."""
+    above = ""
+    while len(children := _children(tree)) == 1:
+        [(name, below)] = children.items()
+        if not _children(below) or words.same_name(name) in classes or (part_named(name) and not through_parts):
+            break
+        tree, above = below, f"{above}{name}/"
+    return tree, above
+
+
+def _is_container(name: str, below: Tree, above: str) -> bool:
+    name = words.same_name(name)
+    on_a_card = above.lower().rstrip("/").endswith("dcim") and re.fullmatch(r"\d{3}\w{5}|camera|screenshots", name)
+    return bool(name in NO_CLASS or CONTAINERS.fullmatch(name) or on_a_card or (name in WRAPPERS and _is_nested(below)))
+
+
+def _children(tree: Tree) -> dict[str, Tree]:
+    children: dict[str, Tree] = defaultdict(dict)
+    for path, entries in tree.items():
+        if path:
+            children[path[0]][path[1:]] = entries
+    return dict(children)
+
+
+def _names(tree: Tree) -> set[str]:
+    return set(map(words.same_name, _children(tree)))
+
+
+def _size(tree: Tree) -> int:
+    return sum(map(len, tree.values()))
+
+
+def _is_nested(tree: Tree) -> bool:
+    """Whether nearly all of its photos are in folders of their own."""
+    return len(tree.get((), ())) < 0.1 * _size(tree)

@@ -2,20 +2,24 @@
 
 import csv
 import io
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from ...errors import UserError
-from ...media.files import File, FileError
-from .layout import PhotoIndex
+from ...media.files import MAX_BYTES, File, FileError
+from .index import PhotoIndex, is_photo_name
+from .text import text_of
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 300
 MAX_ROWS, MAX_CELLS = 2_000_000, 50_000_000
 FILE_HEADINGS = frozenset("file filename filepath path image imagename imageid imagepath photo picture id".split())
 Rows = list[list[str]]
+_cell_limit = threading.Lock()
 
 
 class TooLarge(UserError):
@@ -29,6 +33,7 @@ class Sheet:
     headings: list[str]  # "" where there is none
     rows: list[tuple[int, list[str]]]  # each with its line number; all as long as `headings`
     file_column: int
+    fault: str  # if it is not in UTF-8
 
     def column(self, *spellings: str) -> int | None:
         """The first of these that heads a column, whatever its case, spaces and punctuation."""
@@ -41,23 +46,35 @@ def squeeze(heading: str) -> str:
 
 
 def read_sheet(file: File, index: PhotoIndex) -> Sheet | None:
-    """None if it names none of the photos. Which cells name photos also settles the separator and the title rows."""
+    """None if it is not about photos. Which cells name photos also settles the separator and the title rows."""
     best: tuple[int, Rows, int] = (0, [], 0)
-    for rows in _readings(file):
-        hits = Counter(
-            n for row in rows[:SAMPLE_ROWS] if len(row) > 1 for n, cell in enumerate(row) if index.knows(cell)
-        )
-        headed = {n for row in rows[:10] for n, cell in enumerate(row) if squeeze(cell) in FILE_HEADINGS}
-        # Photos named 1, 2, 3 also match a column of row numbers or numbered classes: variety and a heading decide.
+    tables, fault, stranger = *_tables(file), ""
+    for rows in tables:
+        cells = [(n, cell) for row in _sample(rows) if len(row) > 1 for n, cell in enumerate(row) if len(cell) < 1000]
+        hits = Counter(n for n, cell in cells if index.knows(cell))
+        headed = {n for row in rows[:10] for n, cell in enumerate(row) if squeeze(cell[:100]) in FILE_HEADINGS}
+        # Photos named 1, 2, 3 also match a column of row numbers or numbered classes. So a column of file names rules
+        # out the others, and among those, variety and a heading decide.
+        names = Counter(n for n, cell in cells if is_photo_name(cell))
+        of_names = {n for n, count in names.items() if 2 * count >= max(hits.values(), default=0)}
+        stranger = stranger or next((cell for _, cell in cells if is_photo_name(cell)), "")
         for column, count in hits.items():
-            variety = len({row[column] for row in rows[:SAMPLE_ROWS] if len(row) > column})
-            score = (count + variety) * (3 if column in headed else 1)
-            best = max(best, (score, rows, column), key=lambda reading: reading[0])
+            if (
+                column in of_names
+                or not of_names
+                or not all(cell.isdecimal() for n, cell in cells if n == column and index.knows(cell))
+            ):
+                variety = len({cell for n, cell in cells if n == column})
+                score = (count + variety) * (3 if column in headed else 1) * (4 if column in of_names else 1)
+                best = max(best, (score, rows, column), key=lambda reading: reading[0])
     score, rows, column = best
+    if not score and stranger:
+        raise UserError(fault or f"{file.name} names photos that are not here, such as {stranger}.")
     if not score:
         return None
     first = next(n for n, row in enumerate(rows) if len(row) > column and index.knows(row[column]))
     above = [n for n in range(first) if len(rows[n]) > column and sum(map(bool, rows[n])) > 1]
+    above = [n for n in above if not is_photo_name(rows[n][column])]  # those are rows of photos that are missing
     named = [n for n in above if squeeze(rows[n][column]) in FILE_HEADINGS]
     heading = named[-1] if named else above[0] if above else None
     width = max(len(row) for row in rows[first if heading is None else heading :])
@@ -70,22 +87,35 @@ def read_sheet(file: File, index: PhotoIndex) -> Sheet | None:
         return row + [""] * (width - len(row))
 
     body = [(n + 1, padded(rows[n])) for n in filled]
-    return Sheet(file.name, padded([] if heading is None else rows[heading]), body, column)
+    return Sheet(file.name, padded([] if heading is None else rows[heading]), body, column, fault)
 
 
-def _readings(file: File) -> Iterator[Rows]:
-    """Each sheet of a workbook, or the text under each separator that occurs in it."""
+def _sample(rows: Rows) -> Rows:
+    """From all along it, since the photos at hand may be any few of those that it names."""
+    return rows[:SAMPLE_ROWS] + rows[SAMPLE_ROWS :: len(rows) // (10 * SAMPLE_ROWS) + 1]
+
+
+def _tables(file: File) -> tuple[Iterator[Rows], str]:
+    """Each sheet of a workbook, or the text under each separator that occurs in it; and any fault of its encoding."""
     if file.suffix == ".xlsx":
-        yield from _worksheets(file)
-        return
+        return _worksheets(file), ""
     try:
-        text = file.read().decode("utf-8-sig")
-        for separator in filter(text.__contains__, SEPARATORS):
-            yield _rows(file, csv.reader(io.StringIO(text, ""), delimiter=separator, skipinitialspace=True))
+        text, fault = text_of(file)
     except FileError as error:
         raise UserError(f"{file.name}: {error}") from error
-    except (UnicodeError, csv.Error) as error:
-        raise UserError(f'{file.name} is not a table in UTF-8. Save it again as "CSV UTF-8", or as xlsx.') from error
+    return (_parsed(file, text, separator) for separator in SEPARATORS if separator in text), fault
+
+
+def _parsed(file: File, text: str, separator: str) -> Rows:
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    with _cell_limit:  # which is a setting of the whole program
+        usual = csv.field_size_limit(MAX_BYTES)
+        try:
+            return _rows(file, read(io.StringIO(text, ""), strict=True))
+        except csv.Error:  # a stray quotation mark would swallow the rows after it
+            return _rows(file, (next(read([line]), []) for line in text.splitlines()))
+        finally:
+            csv.field_size_limit(usual)
 
 
 def _worksheets(file: File) -> Iterator[Rows]:

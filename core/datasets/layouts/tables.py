@@ -1,109 +1,149 @@
 """Labels, and perhaps boxes, from tables: one for all the photos, one for each part of a split, or one per photo."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
 
 from ... import words
-from ...errors import Question, UserError
-from ...media.listing import Listing
-from .layout import Labelled, Layout, Outline, PhotoIndex, part_in, part_named, stem
+from ...errors import UserError
+from ...media.files import File
+from .index import PhotoIndex, stem
+from .parts import part_among_words, part_in, part_named
+from .reading import Labelled, Material, Outline, Reading, Trust, files_named, row_notes
 from .sheet import Sheet, read_sheet, squeeze
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
-LABEL_HEADINGS = frozenset("label labels class classes classname category type species breed tag target".split())
+LABEL_HEADINGS = frozenset("label labels class classes classname category type species breed tag target choice".split())
 PART_HEADINGS = ("split", "set", "subset", "dataset", "partition")
 CORNER_HEADINGS = (("xmin", "ymin", "xmax", "ymax"), ("x1", "y1", "x2", "y2"), ("left", "top", "right", "bottom"))
 SIZE_HEADINGS = (("x", "y", "width", "height"), ("x", "y", "w", "h"), ("bboxx", "bboxy", "bboxwidth", "bboxheight"))
+MEASURES = {heading for headings in (*CORNER_HEADINGS, *SIZE_HEADINGS) for heading in headings}
+MOST_COLUMNS = 12  # that are offered
+KEY = "table"
 
 
-class WhichColumn(Question):
-    """More than one column could hold the classes, so the user must choose."""
+@dataclass(frozen=True)
+class _Column:
+    heading: str  # "" for a column of ticks for each class
+    trust: Trust
+    label_of: Callable[[list[str]], str]
 
-    def __init__(self, table: str, choices: list[str]) -> None:
-        message = f"It is not clear which column of {table} holds the classes: {words.listed(choices, 12)}."
-        super().__init__(message, "label_column", choices)
+
+class _BadRow(Exception):
+    pass
 
 
-def tables(listing: Listing, index: PhotoIndex, label_column: str, optional: bool) -> Layout:
-    """Where the photos are in class folders already, a table is `optional`, and counts only if it is clear."""
-    layout, used, unknown, problems = Layout([]), [], [], []
-    for file in (entry.file for entry in listing.others if entry.file.suffix in SUFFIXES):
-        if file.name.rpartition("/")[2].startswith("~$") or "submission" in file.name.lower():
-            continue  # Excel's lock file; a Kaggle competition's made-up answers
+def column_key(heading: str) -> str:
+    return f"{KEY}:{words.same_name(heading)}"
+
+
+def by_tables(material: Material) -> Iterator[Reading]:
+    """A reading for each column that could hold the classes."""
+    by_key, headings = defaultdict(list), dict[str, int]()
+    for file in material.files(*SUFFIXES):
+        if "submission" in file.name.lower():  # a Kaggle competition's made-up answers
+            continue
         try:
-            if (sheet := read_sheet(file, index)) and (label_of := _labels(sheet, label_column, optional)):
-                examples, missing = _examples(sheet, index, label_of)
-                layout.examples += examples
-                unknown += missing
-                used.append(file.name)
+            if sheet := read_sheet(file, material.index):
+                headings |= (others := _other_columns(sheet))
+                for key, column in _columns(sheet, others, material.wanted).items():
+                    by_key[key].append((file, sheet, column))
         except UserError as problem:
-            if isinstance(problem, WhichColumn) and not optional:
-                raise
-            problems.append(problem)
-    if problems and not used and not optional:
-        raise problems[0]
-    layout.examples = list({(id(e.entry), e.label, e.outline): e for e in layout.examples}.values())
-    if used:
-        boxes = " Each box is one example." if any(example.outline for example in layout.examples) else ""
-        layout.notes.append(f"The classes come from {used[0] if len(used) == 1 else f'{len(used):,} tables'}.{boxes}")
-    if unknown:
-        layout.notes.append(f"The labels name photos that are missing, or that share a name: {words.listed(unknown)}.")
-    layout.notes += map(str, problems[:3])
-    return layout
+            material.problems[file.name] = str(problem)
+    material.headings = list(headings)
+    for key, tables in by_key.items():
+        yield _reading(key, tables, material.index)
 
 
-def _examples(
-    sheet: Sheet, index: PhotoIndex, label_of: Callable[[list[str]], str]
-) -> tuple[list[Labelled], list[str]]:
-    examples, missing, part_column, outline_of = [], [], sheet.column(*PART_HEADINGS), _outlines(sheet)
-    for line, row in sheet.rows:
-        if not (entry := index.find(row[sheet.file_column], sheet.name)):
-            if row != sheet.headings:
-                missing.append(row[sheet.file_column])
-        elif label := label_of(row):
+def _reading(key: str, tables: list[tuple[File, Sheet, _Column]], index: PhotoIndex) -> Reading:
+    examples, bad, missing = {}, [], []
+    for _, sheet, column in tables:
+        part_column, outline_of = sheet.column(*PART_HEADINGS), _outlines(sheet)
+        part = part_among_words(stem(sheet.name))[0]
+        for line, row in sheet.rows:
+            if not (entry := index.find(row[sheet.file_column], sheet.name)):
+                missing += [row[sheet.file_column]] * (row != sheet.headings)
+                continue
+            try:
+                label, outline = column.label_of(row), outline_of(row)
+            except _BadRow as wrong:
+                bad.append(f"line {line} of {sheet.name} {wrong}")
+                continue
             given = "" if part_column is None else part_named(row[part_column])
-            given = given or part_in(entry.file.name) or part_named(stem(sheet.name))
-            examples.append(Labelled(entry, label, given, outline_of(line, row)))
-    return examples, missing
+            examples[id(entry), label, outline] = Labelled(
+                entry, label, given or part_in(entry.file.name) or part, outline
+            )
+    files, column = [file for file, _, _ in tables], tables[0][2]
+    origin = f"the column “{column.heading}” of " if column.heading else "the ticked columns of "
+    return Reading(
+        key,
+        origin + files_named(files),
+        max(column.trust for _, _, column in tables),
+        list(examples.values()),
+        files,
+        notes=row_notes(bad, missing),
+        fault=next((sheet.fault for _, sheet, _ in tables if sheet.fault), ""),
+    )
 
 
-def _labels(sheet: Sheet, chosen: str, optional: bool) -> Callable[[list[str]], str] | None:
-    """How to read a row's class; None for a table that has none."""
-    others = {
+def _other_columns(sheet: Sheet) -> dict[str, int]:
+    return {
         heading or f"column {n + 1}": n
         for n, heading in enumerate(sheet.headings)
         if n != sheet.file_column and squeeze(heading) not in PART_HEADINGS and any(row[n] for _, row in sheet.rows)
     }
-    named = [name for name in others if words.same_name(name) == words.same_name(chosen)]
-    named = named or [name for name in others if squeeze(name) in LABEL_HEADINGS]
-    if len(named) != 1 and (optional or not others):
-        return None
-    if not named and len(others) > 1 and all(row[n] in ("0", "1") for _, row in sheet.rows for n in others.values()):
-        return lambda row: (
-            ticked[0] if len(ticked := [name for name, n in others.items() if row[n] == "1"]) == 1 else ""
-        )
-    if len(named or others) > 1:
-        raise WhichColumn(sheet.name, list(others))
-    column = others[next(iter(named or others))]
-    return lambda row: row[column]
 
 
-def _outlines(sheet: Sheet) -> Callable[[int, list[str]], Outline | None]:
+def _columns(sheet: Sheet, others: dict[str, int], wanted: str) -> dict[str, _Column]:
+    """By the key of their reading. Where one is clearly meant, that key is the same whatever its heading."""
+
+    def column(heading: str, trust: Trust) -> _Column:
+        return _Column(heading, trust, itemgetter(others[heading]))
+
+    def could_be_classes(heading: str) -> bool:
+        values = [row[others[heading]] for _, row in sheet.rows]
+        return 1 < len(set(values)) <= max(4, 0.8 * len(values)) and max(map(len, values)) <= 2 * words.MAX_NAME
+
+    rest = [heading for heading in others if squeeze(heading) not in MEASURES]
+    named = [heading for heading in rest if squeeze(heading) in LABEL_HEADINGS]
+    columns = {
+        column_key(heading): column(heading, Trust.DOUBTFUL) for heading in others if column_key(heading) == wanted
+    }
+    if len(named) == 1 or len(rest) == 1:
+        columns[KEY] = column((named or rest)[0], Trust.LABELS if named else Trust.LIKELY)
+        rest.remove(columns[KEY].heading)
+    elif rest and not named and all(row[others[heading]] in ("0", "1") for _, row in sheet.rows for heading in rest):
+        return columns | {KEY: _Column("", Trust.LIKELY, partial(_ticked, {name: others[name] for name in rest}))}
+    offered = [*named, *filter(could_be_classes, rest)] if KEY not in columns else list(filter(could_be_classes, rest))
+    trust = Trust.OFFERED if KEY in columns else Trust.DOUBTFUL
+    return {column_key(heading): column(heading, trust) for heading in offered[:MOST_COLUMNS]} | columns
+
+
+def _ticked(columns: dict[str, int], row: list[str]) -> str:
+    if len(ticked := [name for name, n in columns.items() if row[n] == "1"]) > 1:
+        raise _BadRow(f"has several classes ({words.listed(ticked)})")
+    return "".join(ticked)
+
+
+def _outlines(sheet: Sheet) -> Callable[[list[str]], Outline | None]:
     for headings in (*CORNER_HEADINGS, *SIZE_HEADINGS):
         columns = [column for heading in headings if (column := sheet.column(heading)) is not None]
         if len(columns) == 4:
             break
     else:
-        return lambda line, row: None
+        return lambda row: None
     sides = [sheet.column(f"image{side}", f"img{side}", side) for side in ("width", "height")]
     frame_columns = [column for column in sides if column is not None and column not in columns]
 
-    def outline(line: int, row: list[str]) -> Outline | None:
+    def outline(row: list[str]) -> Outline | None:
         if not any(row[column] for column in columns):
             return None
-        left, top, right, bottom = (_number(sheet, line, row[column]) for column in columns)
+        left, top, right, bottom = (_number(row[column]) for column in columns)
         corners = (left, top, left + right, top + bottom) if headings in SIZE_HEADINGS else (left, top, right, bottom)
-        frame = [_number(sheet, line, row[column] or "0") for column in frame_columns]
+        frame = [_number(row[column] or "0") for column in frame_columns]
         if max(corners) <= 1.001:
             return Outline(corners, (1, 1))
         return Outline(corners, (frame[0], frame[1]) if len(frame) == 2 and min(frame) >= 2 else None)
@@ -111,8 +151,8 @@ def _outlines(sheet: Sheet) -> Callable[[int, list[str]], Outline | None]:
     return outline
 
 
-def _number(sheet: Sheet, line: int, cell: str) -> float:
+def _number(cell: str) -> float:
     # "1,234" is a thousand and more to some, and little more than one to others.
     if re.fullmatch(r"[+-]?\d*[.,]?\d+([eE][+-]?\d\d?)?", cell) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
         return float(cell.replace(",", "."))
-    raise UserError(f'Line {line} of {sheet.name} has "{cell}" where a plain number such as 1234 or 12.5 belongs.')
+    raise _BadRow(f'has "{cell}" where a plain number such as 1234 or 12.5 belongs')

@@ -24,7 +24,8 @@ def split_row(dataset: Dataset) -> None:
             title, meaning = PART_HELP[str(part)]
             st.metric(f"{title} · {count / max(len(dataset.examples), 1):.0%}", f"{count:,}", help=meaning)
         with st.popover("Change the split", icon=":material/tune:"), st.form("split", border=False):
-            plan, given = dataset.plan, set(dataset.examples["given"].unique())
+            plan, came_with = dataset.plan, dataset.examples.groupby("given")["label"].nunique()
+            given = came_with.index[came_with == len(dataset.classes)]
             validation = st.slider(
                 "Validation", 0, 40, round(100 * plan.validation), 1, "%d%%", disabled=VALIDATION in given
             )
@@ -32,7 +33,7 @@ def split_row(dataset: Dataset) -> None:
             seed = st.number_input("Seed", 0, 10**6, plan.seed, help="Another seed deals the photos out differently.")
             st.caption(
                 "Each class is shared out alike. Copies, crops of one photo and bursts stay together. "
-                "A part that came in a folder of its own is kept as it is."
+                "A part that came in a folder of its own is kept as it is, and made for a class that lacks it."
             )
             if st.form_submit_button("Apply"):
                 current_dataset.edit(record.set_plan, dataset.root, Plan(validation / 100, test / 100, seed))

@@ -9,10 +9,13 @@ from pages.parts.photos.tick_gallery import tick_gallery
 
 
 def skipped_files(dataset: Dataset) -> None:
-    if dataset.skipped.empty:
-        st.markdown("Every photo is used.")
+    if dataset.unused.empty:
+        st.markdown("No file is skipped.")
         return
-    st.dataframe(dataset.skipped[["file", "reason"]], hide_index=True, column_config={"file": "File", "reason": "Why"})
+    files = dataset.unused.sort_values(
+        "reason", key=lambda why: why.map(why.value_counts()), kind="stable"
+    )  # rare first
+    st.dataframe(files[["file", "reason"]], hide_index=True, column_config={"file": "File", "reason": "Why"})
     yours = dataset.left_out[dataset.left_out["reason"] == Reason.BY_USER]
     if len(yours):
         st.subheader("Left out by you")

@@ -9,10 +9,11 @@ import streamlit as st
 from core import words
 from core.datasets import builtin, managed, opening, record
 from core.datasets.dataset import Dataset
-from core.datasets.layouts import WhichColumn
+from core.datasets.layouts.offers import WhichReading
 from core.errors import UserError
 from core.media.listing import resolve
 from pages.parts.shared import notices, work
+from pages.parts.shared.readings import offer_cards
 
 CHOSEN = "dataset"  # a path, or the name of a built-in set
 PATIENCE = 0.15  # seconds to wait for it before showing progress
@@ -47,6 +48,11 @@ def edit(change: Callable[..., object], *arguments: Any) -> None:
         st.rerun()
 
 
+def read_as(key: str) -> None:
+    st.session_state.pop("section", None)
+    edit(record.set_reading, builtin.locate(st.session_state[CHOSEN]), key)
+
+
 def practice_button(primary: bool = False) -> None:
     st.button(
         "Use the practice set",
@@ -57,18 +63,22 @@ def practice_button(primary: bool = False) -> None:
     )
 
 
+def is_asking() -> bool:
+    return isinstance(opening.opening(st.session_state[CHOSEN]).failure, WhichReading)
+
+
 def has_failed() -> bool:
     task = opening.opening(st.session_state[CHOSEN])
-    return task.ended(within=PATIENCE) and bool(task.error) and not isinstance(task.failure, WhichColumn)
+    return task.ended(within=PATIENCE) and bool(task.error) and not isinstance(task.failure, WhichReading)
 
 
 def opened(otherwise: Callable[[], object] = lambda: None) -> Dataset:
     """The chosen dataset. Until it is open, or if it cannot be, the page says so, draws `otherwise` and ends."""
     task = opening.opening(st.session_state[CHOSEN])
-    if task.ended(within=PATIENCE) and isinstance(question := task.failure, WhichColumn):
-        st.warning(notices.plain(question), icon=":material/table:")
-        if column := st.selectbox("The classes are in", question.choices, None):
-            edit(record.set_label_column, Path(st.session_state[CHOSEN]), column)
+    if task.ended(within=PATIENCE) and isinstance(question := task.failure, WhichReading):
+        st.markdown(f"{question.question} **Which is right?** You can change it later.")
+        notices.notes(question.notes)
+        offer_cards(question.offers, read_as, asking=True)
     elif work.succeeded(task, patience=0, meanwhile=lambda: _counts(task.key)):
         return task.result()
     otherwise()
