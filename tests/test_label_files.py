@@ -161,3 +161,39 @@ def test_a_table_of_a_few_photos_is_offered_and_named(tmp_path):
     table(tmp_path, "file,label", "{name},other {i}", written[:3])
     assert labels(tmp_path) == as_written(written)
     assert "labels.csv are not used. They cover 3 of the 12 photos" in open_dataset(tmp_path).notes[0]
+
+
+@pytest.mark.parametrize("right", ["1,500", "1 500", "1.500"])
+def test_a_number_that_may_have_a_thousands_mark_is_named_and_not_guessed(tmp_path, right):
+    table(tmp_path, "file;class;xmin;ymin;xmax;ymax", f"{{name}};{{c}};1;1;{right};30", write(tmp_path, "{n}.jpg"))
+    dataset = open_dataset(tmp_path)
+    assert dataset.classes == [] and f'line 2 of labels.csv has "{right}"' in " ".join(dataset.notes)
+
+
+def test_three_decimals_are_decimals_where_other_cells_show_it(tmp_path):
+    table(tmp_path, "file,class,xmin,ymin,xmax,ymax", "{name},{c},1.250,0.500,30.125,30", write(tmp_path, "{n}.jpg"))
+    assert set(open_dataset(tmp_path).examples["box"]) == {(1, 0, 30, 30)}
+
+
+def test_a_table_of_photos_with_no_classes_is_named(tmp_path):
+    table(tmp_path, "file,class", "{name},", write(tmp_path, "{n}.jpg"))
+    assert "labels.csv names the photos, but has no column of classes." in open_dataset(tmp_path).notes
+
+
+def test_a_yolo_class_list_is_found_in_capitals(tmp_path):
+    put(tmp_path, "CLASSES.TXT", "\n".join(CLASSES))
+    for name, k, _, _ in (written := write(tmp_path, "{n}.jpg")):
+        put(tmp_path, name.replace(".jpg", ".txt"), f"{k} 0.5 0.5 0.8 0.8")
+    assert labels(tmp_path) == as_written(written)
+
+
+def test_a_coco_category_without_a_name_is_no_class(tmp_path):
+    written = write(tmp_path, "{n}.jpg")
+    content = {
+        "categories": [{"id": k, "name": name} for k, name in enumerate([None, 747, "F22"])],
+        "images": [{"id": name, "file_name": name} for name, *_ in written],
+        "annotations": [{"image_id": name, "category_id": k, "bbox": [1, 1, 30, 30]} for name, k, _, _ in written],
+    }
+    put(tmp_path, "coco.json", json.dumps(content))
+    dataset = open_dataset(tmp_path)
+    assert dataset.classes == ["747", "F22"] and "category 1 in coco.json" in " ".join(dataset.notes)

@@ -62,7 +62,7 @@ def by_coco(material: Material) -> Iterator[Reading]:
         names, images = {}, {}
         for number, category in enumerate(content["categories"], 1):
             with gathered.label(f"category {number} in {file.name}"):
-                names[category["id"]] = _name(str(category["name"]))
+                names[category["id"]] = _name(category["name"])
         for number, image in enumerate(content["images"], 1):
             with gathered.label(f"image {number} in {file.name}"):
                 images[image["id"]] = image, material.index.find(image["file_name"], file.name)
@@ -97,7 +97,7 @@ def _cvat(root: ElementTree.Element, file: File, material: Material, gathered: G
     return True
 
 
-def _name(written: str | None) -> str:
-    if not (name := printable(written or "").strip()):
+def _name(written: str | int | None) -> str:
+    if not isinstance(written, str | int) or not (name := printable(str(written)).strip()):
         raise ValueError(written)
     return name

@@ -23,6 +23,7 @@ SIZE_HEADINGS = (("x", "y", "width", "height"), ("x", "y", "w", "h"), ("bboxx", 
 MEASURES = {heading for headings in (*CORNER_HEADINGS, *SIZE_HEADINGS) for heading in headings}
 MOST_COLUMNS = 12  # that are offered
 KEY = "table"
+LONGEST_SIDE = 66_000  # pixels, which is all that a JPEG can have
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,18 @@ def by_tables(material: Material) -> Iterator[Reading]:
         try:
             if sheet := read_sheet(file, material.index):
                 headings |= (others := _other_columns(sheet))
-                for key, column in _columns(sheet, others, material.wanted).items():
+                for key, column in (columns := _columns(sheet, others, material.wanted)).items():
                     by_key[key].append((file, sheet, column))
+                if not columns:
+                    material.problems[file.name] = f"{file.name} names the photos, but has no column of classes."
         except UserError as problem:
             material.problems[file.name] = str(problem)
     material.headings = list(headings)
     for key, tables in by_key.items():
-        yield _reading(key, tables, material.index)
+        yield (reading := _reading(key, tables, material.index))
+        if not reading.examples and reading.notes:
+            name = tables[0][0].name
+            material.problems[name] = f"{name} has no label that can be used. {reading.notes[0]}"
 
 
 def _reading(key: str, tables: list[tuple[File, Sheet, _Column]], index: PhotoIndex) -> Reading:
@@ -137,13 +143,14 @@ def _outlines(sheet: Sheet) -> Callable[[list[str]], Outline | None]:
         return lambda row: None
     sides = [sheet.column(f"image{side}", f"img{side}", side) for side in ("width", "height")]
     frame_columns = [column for column in sides if column is not None and column not in columns]
+    number = partial(_number, _thousands([row[n] for _, row in sheet.rows for n in (*columns, *frame_columns)]))
 
     def outline(row: list[str]) -> Outline | None:
         if not any(row[column] for column in columns):
             return None
-        left, top, right, bottom = (_number(row[column]) for column in columns)
+        left, top, right, bottom = (number(row[column]) for column in columns)
         corners = (left, top, left + right, top + bottom) if headings in SIZE_HEADINGS else (left, top, right, bottom)
-        frame = [_number(row[column] or "0") for column in frame_columns]
+        frame = [number(row[column] or "0") for column in frame_columns]
         if max(corners) <= 1.001:
             return Outline(corners, (1, 1))
         return Outline(corners, (frame[0], frame[1]) if len(frame) == 2 and min(frame) >= 2 else None)
@@ -151,8 +158,17 @@ def _outlines(sheet: Sheet) -> Callable[[list[str]], Outline | None]:
     return outline
 
 
-def _number(cell: str) -> float:
-    # "1,234" is a thousand and more to some, and little more than one to others.
-    if re.fullmatch(r"[+-]?\d*[.,]?\d+([eE][+-]?\d\d?)?", cell) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+def _thousands(cells: list[str]) -> re.Pattern[str]:
+    """What may be a thousand and more, or little more than one: 1,234, and 1.234 unless other cells settle that."""
+    unclear = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+    decimal = re.compile(r"[+-]?\d*\.\d+")
+    has_decimal_points = any(
+        decimal.fullmatch(cell) and (not unclear.fullmatch(cell) or float(cell) > LONGEST_SIDE / 1000) for cell in cells
+    )
+    return re.compile(r"[1-9]\d{0,2},\d{3}") if has_decimal_points else unclear
+
+
+def _number(unclear: re.Pattern[str], cell: str) -> float:
+    if re.fullmatch(r"[+-]?\d*[.,]?\d+([eE][+-]?\d\d?)?", cell) and not unclear.fullmatch(cell):
         return float(cell.replace(",", "."))
     raise _BadRow(f'has "{cell}" where a plain number such as 1234 or 12.5 belongs')

@@ -94,7 +94,7 @@ def _nearest(folder: str, lists: list[_Names]) -> _Names | None:
 
 def _names(file: File) -> _Names | None:
     is_yaml = file.suffix in (".yaml", ".yml")
-    if not is_yaml and posixpath.basename(file.name) not in NAME_LISTS and file.suffix != ".names":
+    if not is_yaml and posixpath.basename(file.name).lower() not in NAME_LISTS and file.suffix != ".names":
         return None
     try:
         text, fault = text_of(file)
