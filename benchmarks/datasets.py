@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import command, data, heading, open_app, row, seconds, temporary_home
-from core.curation import audit, health
-from core.datasets import builtin, edits, record
+from core.curation import audit, edits, health
+from core.datasets import builtin, record
 from core.datasets.dataset import open_dataset
 from core.datasets.layouts import TEST
 from core.models import library
@@ -68,8 +68,10 @@ def swapped_labels(seed: int) -> list[tuple[str, str]]:
 
 
 def on_the_page(true: list[tuple[str, str]]) -> None:
-    for id_, label in true[:10]:
-        edits.relabel(record.recent()[0], [id_], label)
+    dataset = open_dataset(record.recent()[0])
+    edits.file_under(
+        dataset, dataset.examples.assign(wanted=dataset.examples["id"].map(dict(true[:10]))).dropna(subset="wanted")
+    )
     with open_app() as visit:
         visit.page.goto("/photos")
         visit.see("Undo")

@@ -1,5 +1,6 @@
 """Numbers and names as a person would say them."""
 
+import itertools
 import re
 import unicodedata
 from collections import Counter
@@ -49,3 +50,10 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
     """Sorts F4 before F15."""
     parts = re.split(r"([0-9]{1,18})", same_name(name))
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    """With a number after it, if need be."""
+    used = set(map(same_name, taken))
+    names = (wanted if number == 1 else f"{wanted} {number}" for number in itertools.count(1))
+    return next(name for name in names if same_name(name) not in used)

@@ -3,17 +3,19 @@
 import streamlit as st
 
 from core.background import jobs
-from core.datasets import builtin, edits, managed, opening
+from core.curation import arrivals
+from core.datasets import builtin, record
 from pages.parts.photos.adding import add_photos
 from pages.parts.photos.chooser import dataset_chooser
+from pages.parts.photos.class_drop import still_arriving
+from pages.parts.photos.heading import name_and_buttons
 from pages.parts.photos.health import findings, health_check
 from pages.parts.photos.overview import classes_and_gallery, split_row
 from pages.parts.photos.pile import sort_pile
 from pages.parts.photos.reading import how_it_was_read
 from pages.parts.photos.similarity_map import similarity_map
 from pages.parts.photos.skipped import skipped_files
-from pages.parts.shared import current_dataset, notices
-from pages.parts.shared.notices import plain
+from pages.parts.shared import current_dataset, notices, steps
 
 chosen = current_dataset.chosen()
 if not chosen:
@@ -25,26 +27,20 @@ heading = st.container(horizontal=True, vertical_alignment="center")
 above_chooser, failed = st.container(), current_dataset.has_failed()
 with st.expander("Choose other photos", failed, icon=":material/folder_open:", key=f"chooser-{hash(chosen)}-{failed}"):
     dataset_chooser()
-with above_chooser:
+
+
+def not_open() -> None:
     waiting = "How should these photos be read?" if current_dataset.is_asking() else "Opening the photos"
-    dataset = current_dataset.opened(lambda: heading.title("Those photos could not be opened" if failed else waiting))
+    heading.title("Those photos could not be opened" if failed else waiting)
+    if (failed or current_dataset.is_asking()) and (root := current_dataset.root()) and root.exists():
+        steps.last_step(record.ledger(root))  # it may be the last step that did it
+
+
+with above_chooser:
+    dataset = current_dataset.opened(not_open)
 
 with heading:
-    st.title(plain(dataset.name))
-    if managed.is_managed(dataset.root):
-        with st.popover("Delete", icon=":material/delete:"):
-            st.markdown("This deletes the app's copy of these photos, for good. Models that learned from them stay.")
-            st.button("Delete these photos", type="primary", on_click=current_dataset.delete, args=(dataset.root,))
-    st.button("Scan again", icon=":material/refresh:", on_click=opening.forget)
-    onward = st.button(
-        "Next: train",
-        type="primary",
-        icon=":material/arrow_forward:",
-        icon_position="right",
-        disabled=bool(dataset.untrainable),
-    )
-    if onward:
-        st.switch_page("pages/train.py")
+    name_and_buttons(dataset, bool(arrivals.under_way(dataset.root)))
 with st.container():
     if builtin.is_practice(dataset.root):
         st.caption("These are drawings made by the app. A model that learns from them will not know real photos well.")
@@ -78,11 +74,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
         persist_state="session",
         label_visibility="collapsed",
     )
-    st.space("stretch")
-    if changes := edits.history(dataset.root):
-        st.caption(plain(changes[-1].summary), width="content")
-        if st.button("Undo", icon=":material/undo:"):
-            current_dataset.edit(edits.undo, dataset.root)
+    with st.container(gap="xsmall"):
+        steps.last_step(record.ledger(dataset.root), dataset.root)
 sections[str(section)][2](dataset)
-if changes and not dataset.untrainable:
+still_arriving(dataset.root)
+if dataset.history.done and not dataset.untrainable:
     jobs.warm_up(jobs.Kind.TRAIN)  # whoever fixes labels will want to train again

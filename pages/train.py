@@ -7,13 +7,14 @@ import streamlit as st
 from core import words
 from core.background import jobs
 from core.errors import UserError
-from core.models.settings import MAX_BATCH, MAX_EPOCHS, MAX_SEED
 from core.training.estimate import estimate
 from core.training.recipes import RECIPES
-from core.training.start import start_training
+from core.training.start import Order, is_about, start_training
+from pages.parts.photos.class_drop import still_arriving
 from pages.parts.shared import current_dataset, notices
 from pages.parts.shared.notices import plain
 from pages.parts.train.run_panel import run_panel
+from pages.parts.train.settings_form import recipe_choice, settings_form
 
 st.title("Train a model")
 job = jobs.latest(jobs.Kind.TRAIN)
@@ -27,7 +28,8 @@ if not current_dataset.chosen() and not job:
 
 controls, charts = st.container(key="training").columns([1, 2.7], gap="medium")
 with charts:
-    run_panel(job)
+    root = current_dataset.root() if current_dataset.chosen() else None
+    run_panel(job if job and (job.is_running() or not current_dataset.chosen() or is_about(job, root)) else None)
 
 with controls:
     if not current_dataset.chosen():
@@ -38,33 +40,15 @@ with controls:
     st.page_link("pages/photos.py", label=f"**{plain(dataset.name)}**: {size}", icon=":material/photo_library:")
     action = st.container()
     costs = {key: estimate(dataset, recipe.defaults) for key, recipe in RECIPES.items()}
-    recipe = RECIPES[
-        st.radio(
-            "Recipe",
-            RECIPES,
-            format_func=lambda key: f"**{RECIPES[key].title}**",
-            captions=[f"{recipe.summary} {costs[key]}." for key, recipe in RECIPES.items()],
-            key="recipe",
-            persist_state="session",
-        )
-    ]
+    last = job.request(Order).settings if job and is_about(job, dataset.root) else None
+    recipe = recipe_choice(costs, last)
+    name, settings = settings_form(dataset, recipe, last)
     usual = recipe.defaults
-    with st.expander("Settings", icon=":material/tune:"):
-        name = st.text_input("Name of the model", placeholder=dataset.name, max_chars=words.MAX_NAME)
-        settings = recipe.settings(
-            epochs=st.number_input("Epochs", 1, MAX_EPOCHS, usual.epochs, help="Passes over all the training photos."),
-            batch_size=st.number_input("Batch size", 1, MAX_BATCH, usual.batch_size, help="Photos in each step."),
-            learning_rate=st.number_input(
-                "Learning rate", 1e-6, 1.0, usual.learning_rate, 0.0005, "%g", help="How large each step is."
-            ),
-            seed=st.number_input("Seed", 0, MAX_SEED, usual.seed, help="The same seed shuffles in the same way."),
-            minutes=st.number_input(
-                "Time limit in minutes", 0.5, 10_000.0, usual.minutes, 1.0, "%g", placeholder="None"
-            ),
-        )
     st.caption(recipe.method)
 
 with action:
+    if still_arriving(dataset.root, shown=True):
+        st.stop()
     cost, label = costs[recipe.key] if settings == usual else estimate(dataset, settings), "Train"
     if cost.warning:
         st.warning(cost.warning, icon=":material/memory:")

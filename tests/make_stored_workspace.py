@@ -8,10 +8,11 @@ import os
 import shutil
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from core.curation import corrections
-from core.datasets import edits, managed, record
+from core.curation import corrections, edits
+from core.datasets import managed, record
 from core.datasets.dataset import open_dataset
 from core.datasets.split import Plan
 from core.exchange import export
@@ -27,6 +28,7 @@ from core.training.recipes import STANDARD
 from core.training.start import start_training
 from tests.support import stored, tiny_networks
 from tests.support.pictures import encoded, scene, write_classes
+from tests.support.steps import on
 
 COLOURS = {"red": (200, 40, 40), "green": (40, 180, 60), "blue": (50, 60, 210)}
 
@@ -36,12 +38,12 @@ def new_photos(colour, seeds):
 
 
 def made_in_the_app():
-    root = managed.blank("My classes")
+    root = managed.blank()
     for number, (name, colour) in enumerate(COLOURS.items()):
-        edits.new_class(root, name)
-        edits.add(root, [(file, None) for file in new_photos(colour, range(100 * number, 100 * number + 6))], name)
-    edits.new_class(root, "still empty")
-    edits.rename(root, "blue", "Bleu é")
+        edits.new_class(open_dataset(root), name)
+        edits.add(open_dataset(root), new_photos(colour, range(100 * number, 100 * number + 6)), name)
+    edits.new_class(open_dataset(root), "still empty")
+    edits.rename_class(open_dataset(root), "blue", "Bleu é")
     return root
 
 
@@ -49,14 +51,13 @@ def edited_folder(root):
     write_classes(root, dict.fromkeys(COLOURS, 10))
     scene(50).save(root / "loose.jpg")
     shutil.copyfile(root / "red/photo0.jpg", root / "red/twin.jpg")
-    record.set_plan(root, Plan(0.1, 0.3, 7))
-    dataset = open_dataset(root)
-    taught = dataset.part("train").query("label == 'green'")["id"].tolist()
-    edits.leave_out(root, taught[:2])
-    edits.approve(root, taught[:1])
-    edits.relabel(root, dataset.unlabelled["id"].tolist(), "red", suggested=True)
-    edits.leave_out_copies(root, dataset.examples.query("file == 'red/twin.jpg'"))
-    edits.add(root, [(new_photos(COLOURS["blue"], [60])[0], (8, 8, 70, 60))], "blue")
+    edits.set_plan(open_dataset(root), Plan(0.1, 0.3, 7))
+    taught = open_dataset(root).part("train").query("label == 'green'")["id"].tolist()
+    on(root, edits.leave_out, f"id in {taught[:2]}")
+    on(root, edits.bring_back, f"id in {taught[:1]}")
+    on(root, edits.relabel, "label == ''", "red", True)
+    on(root, edits.leave_out, "file == 'red/twin.jpg'")
+    edits.add(open_dataset(root), new_photos(COLOURS["blue"], [60]), "blue")
     return root
 
 
@@ -65,7 +66,8 @@ def correct(model, asked):
     last_folder.remember(str(asked), Choice.of(model, find=False))
     corrections.correct(identification, corrections.Correction([0], "crimson", teach=True))
     corrections.correct(identification, corrections.Correction([1], "red"))
-    edits.add(managed.corrections(), [(new_photos(COLOURS["red"], [70])[0], None)], "F16", for_training=True)
+    identification.model = replace(model, card=replace(model.card, training=None))
+    corrections.correct(identification, corrections.Correction([2], "F16", teach=True))
 
 
 def main(release):

@@ -1,16 +1,17 @@
 """The app as a user meets it, in real Chromium."""
 
 import csv
+from base64 import b64encode
 from xml.etree import ElementTree
 
 import psutil
 from playwright.sync_api import expect
 
 from core.background import jobs
-from core.datasets import builtin, edits, record
+from core.datasets import builtin, record
 from core.datasets.dataset import open_dataset
 from core.models import library
-from tests.support.browser import POINTS, ROOT
+from tests.support.browser import DROP, POINTS, ROOT
 from tests.support.pictures import encoded, scene, shot, write_classes
 
 expect.set_options(timeout=60_000)
@@ -134,15 +135,15 @@ def test_browsing_fixing_undoing_and_making_a_class(tiny_networks, tmp_path, bro
     visit.see("Filed 1 photo under b")
     assert open_dataset(root).counts.sum(axis=1).to_dict() == {"a": 14, "b": 16}
     visit.press("Undo")
-    expect(page.get_by_text("Filed 1 photo")).to_have_count(0)
-    assert not edits.history(root)
+    visit.see("Undone: Filed 1 photo")
+    assert not record.ledger(root).history.done
 
     section(visit, "Add photos")
     visit.type("New class", ODD)
     label = visit.see("There are no photos of a_")
     assert label.inner_text().replace("\u2060", "") == f"There are no photos of {ODD} yet."
     assert label.locator("a, em, b, .katex").count() == 0
-    visit.drop([("1.jpg", encoded(scene(700, (50, 60, 210))))], zone=-1)
+    page.locator(".class-drop").evaluate(DROP, [("1.jpg", b64encode(encoded(scene(700, (50, 60, 210)))).decode())])
     visit.see("Added 1 photo")
     visit.see("Record with the camera").click()
     page.wait_for_function("document.querySelector('.camera video')?.videoWidth")
@@ -212,7 +213,7 @@ def test_a_dropped_folder_keeps_its_classes(colours, browser):
 def test_a_folder_survives_a_restart_is_corrected_and_saved(model, tmp_path, browser):
     (folder := tmp_path / "trip").mkdir()
     for second in (0, 1, 30):
-        (folder / f"{second}.jpg").write_bytes(shot(900 + second, second))
+        (folder / f"{second}.jpg").write_bytes(shot(900 + second // 10, second))
     visit = browser()
     page = visit.page
     page.goto("/")
@@ -223,9 +224,9 @@ def test_a_folder_survives_a_restart_is_corrected_and_saved(model, tmp_path, bro
     visit.start_server()
     page.goto("/")
     assert [row[1] for row in rows(visit, 3)] == ["red"] * 3
-    visit.see("For the whole burst of 2 photos")
+    visit.see("Also 1 frame like it from the same burst").click()
     visit.choose("This is really a", "blue")
-    visit.see("2 photos added to colours")
+    visit.see("2 join “colours”")
     visit.press("Save")
     visit.see("Keyword files (XMP)").click()
     visit.type("Folder to save in", str(folder))

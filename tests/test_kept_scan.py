@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from core.datasets import edits, record, scan
+from core.curation import edits
+from core.datasets import record, scan
 from core.datasets.dataset import open_dataset
 from core.media.files import File
 from tests.support.pictures import encoded, scene, write_classes
@@ -22,7 +23,7 @@ def root(tmp_path):
 @pytest.mark.parametrize("zipped", [False, True])
 def test_opening_again_lists_nothing_and_gives_the_same_dataset(root, zipped, monkeypatch):
     root = Path(shutil.make_archive(root, "zip", root)) if zipped else root
-    edits.add(root, [(File("new.jpg", encoded(scene(99))), (2, 2, 40, 40))], "a")
+    edits.add(open_dataset(root), [File("new.jpg", encoded(scene(99)))], "a")
     first = open_dataset(root)
     monkeypatch.delattr(scan, "list_files")
     again = open_dataset(root)
@@ -61,7 +62,7 @@ def test_a_file_that_could_not_be_opened_gets_another_try(root, monkeypatch):
 
 def test_an_edit_does_not_look_at_the_files_again_unless_some_came(root, monkeypatch):
     before = open_dataset(root)
-    edits.rename(root, "a", "b")
+    edits.rename_class(before, "a", "b")
     with monkeypatch.context() as patch:
         patch.delattr(scan, "fingerprint")
         assert open_dataset(root, before_edit=before).classes == ["b", "é"]

@@ -204,7 +204,7 @@ def test_where_no_reading_is_clearly_best_it_asks(tmp_path, capsys, patterns, ke
 
 def test_a_choice_that_no_longer_fits_is_said_so(tmp_path):
     write(tmp_path, "{c}/in/{n}.jpg")
-    record.set_reading(tmp_path, "coco")
+    choosing.read_as(tmp_path, "coco")
     assert sizes(tmp_path) == FOUR_EACH and "no longer fits" in open_dataset(tmp_path).notes[0]
 
 

@@ -6,8 +6,6 @@ import pytest
 from PIL import Image
 
 from core import practice
-from core.curation import corrections
-from core.curation.corrections import Correction
 from core.datasets.dataset import open_dataset
 from core.embeddings.embedding import embed_image
 from core.embeddings.example import Example
@@ -22,7 +20,7 @@ from core.recognition import explain
 from core.recognition.answer import guess_image, judge
 from core.recognition.identification import Identification
 from core.reports import answers
-from tests.support.pictures import encoded, scene, shot, write_classes
+from tests.support.pictures import encoded, scene, write_classes
 
 RED, GREEN = (200, 40, 40), (40, 180, 60)
 
@@ -84,38 +82,10 @@ def test_the_heat_is_where_the_evidence_is_and_similar_photos_are_similar(model)
     assert set(zip(similar["label"], similar["split"], strict=True)) == {("green", "train")}
 
 
-def test_a_burst_is_corrected_at_once_and_joins_the_dataset(model, colours):
-    identification = run(model, uploads(*((f"{s}.jpg", shot(900 + s, s)) for s in (0, 20, 2, 4, 40))))
-    assert (
-        corrections.burst(identification, 2),
-        corrections.burst(identification, 1),
-        corrections.burst(identification, 4),
-    ) == (
-        [0, 2, 3],
-        [1],
-        [4],
-    )
-    assert corrections.plan(identification, Correction([2], with_burst=True)) == {"red": [0, 2, 3]}
-    assert (
-        corrections.correct(identification, Correction([2], "crimson", with_burst=True, teach=True))
-        == "3 photos added to colours."
-    )
-    assert answers.filed_as(answers.report(identification, None, corrections.corrections()).table).tolist() == [
-        "crimson",
-        "red",
-        "crimson",
-        "crimson",
-        "red",
-    ]
-    assert open_dataset(colours).counts.loc["crimson"].tolist() == [3, 0, 0]
-
-
 def test_saving_never_replaces_a_file_or_leaves_the_chosen_folder(model, tmp_path):
     files = [("a.jpg", encoded(scene(seed, RED))) for seed in (900, 901)] + [("b.jpg", encoded(scene(902, RED)))]
     identification, target = run(model, uploads(*files)), tmp_path / "out"
-    named = {
-        answer.digest: name for answer, name in zip(identification.answers, ["red", "red", "../<R&D>"], strict=True)
-    }
+    named = {position: {0: name} for position, name in enumerate(["red", "red", "../<R&D>"])}
     target.mkdir()
     (target / "a.xmp").write_text("my own edits")
     assert "Copied 3 photos" in filing.save_copies(identification, named, target, quietly)

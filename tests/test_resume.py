@@ -9,7 +9,7 @@ import pytest
 from safetensors.numpy import load_file
 
 from core.background import jobs
-from core.datasets import edits
+from core.curation import edits
 from core.datasets.dataset import open_dataset
 from core.networks import convert
 from core.networks.published import SIDE
@@ -98,5 +98,5 @@ def test_a_checkpoint_serves_only_the_same_photos_and_settings(learn, tmp_path):
     spoiled = shutil.copytree(job.folder, job.folder.with_name("spoiled")) / "unfinished" / checkpoint.FILE
     spoiled.write_bytes(spoiled.read_bytes()[:-10])
     assert learn("spoiled", settings, cut_in_epoch=1)[1] == [1]
-    edits.leave_out(tmp_path, open_dataset(tmp_path).part("train")["id"].tolist()[:1])
+    edits.leave_out(dataset := open_dataset(tmp_path), dataset.part("train")[:1])
     assert learn("cut", settings, cut_in_epoch=1)[1] == [1]

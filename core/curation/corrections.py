@@ -1,94 +1,110 @@
-"""What the user says a photo really shows. It is kept by the photo's content, whichever model is asked."""
+"""Telling a model what a photo really shows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
-from filelock import FileLock
 
 from .. import words
-from ..datasets import builtin, edits, managed
-from ..media.bursts import bursts
-from ..media.photos import Box
-from ..models.card import Card
+from ..datasets import managed
+from ..datasets.decisions.ledger import Ledger
+from ..datasets.decisions.steps import NONE_OF_THESE, Correct, Subject, Withdraw
+from ..embeddings.example import Example
+from ..errors import UserError
+from ..media.files import File
+from ..recognition.answer import Answer, Guess, Verdict
 from ..recognition.identification import Identification
-from ..storage import documents, workspace
-
-
-def corrections() -> dict[str, str]:
-    """Class names by digest."""
-    return documents.read(_file(), dict[str, str], {})
-
-
-def dataset_title(card: Card) -> str:
-    """Of the dataset that corrected photos join: the model's own, if it is on this computer."""
-    return builtin.title(root) if (root := _dataset(card)) else managed.CORRECTIONS
-
-
-def _dataset(card: Card) -> Path | None:
-    root = Path(card.training.dataset) if card.training and card.training.dataset else None
-    return root if root and root.exists() else None
+from . import edits
+from .said import Said
 
 
 @dataclass(frozen=True)
 class Correction:
     selected: Sequence[int]  # positions of photos
-    label: str | None = None  # None agrees with the model
+    label: str | None = None  # as typed, or NONE_OF_THESE; None agrees with the model
     aircraft: int = 0  # which of a lone photo's aircraft is meant
-    with_burst: bool = False
-    teach: bool = False  # the photos also join the dataset
+    frames: Sequence[int] = ()  # others of its burst, which get the same class
+    teach: bool = False  # photos that are new to the model's dataset join it
 
 
-def plan(identification: Identification, correction: Correction) -> dict[str, list[int]]:
-    """The photos to file under each class. To agree about a burst is to give all of it the selected one's."""
-    by_class: dict[str, list[int]] = defaultdict(list)
+def subject(file: File, answer: Answer, aircraft: int = 0) -> Subject:
+    box = None if answer.is_whole else answer.aircraft[aircraft].box
+    return Subject(Example(file, answer.digest, box).id, file.name, is_main=aircraft == 0)
+
+
+def really(identification: Identification, said: Said) -> dict[int, dict[int, str]]:
+    """What the user said, by the photo's position and then by the aircraft's."""
+    found = {}
+    for position, (entry, answer) in enumerate(zip(identification.entries, list(identification.answers), strict=True)):
+        if answer and answer.guess and said.has_any(answer.digest):
+            guesses = enumerate([one.guess for one in answer.aircraft] or [answer.guess])
+            labels = {n: said.label(subject(entry.file, answer, n), guess.predicted) for n, guess in guesses}
+            if given := {n: label for n, label in labels.items() if label is not None}:
+                found[position] = given
+    return found
+
+
+def correct(identification: Identification, correction: Correction) -> None:
+    said = Said(identification.model.card)
+
+    def label_for(guess: Guess) -> str:
+        if correction.label is not None:
+            return correction.label
+        return NONE_OF_THESE if guess.verdict == Verdict.UNFAMILIAR else said.current(guess.predicted)
+
+    wanted = []
     for position in correction.selected:
-        if (answer := identification.answers[position]) and answer.guess:
-            label = correction.label or answer.guess.predicted
-            by_class[label] += burst(identification, position) if correction.with_burst else [position]
-    return by_class
+        if not (answer := identification.answers[position]) or not answer.guess:
+            continue
+        label = label_for(answer.aircraft[correction.aircraft].guess if answer.aircraft else answer.guess)
+        for one, aircraft in ((position, correction.aircraft), *((frame, 0) for frame in correction.frames)):
+            file, its_answer = identification.entries[one].file, identification.answers[one]
+            assert its_answer
+            wanted.append((file, subject(file, its_answer, aircraft), label))
+    say(said, wanted, correction.teach)
 
 
-def correct(identification: Identification, correction: Correction) -> str:
-    """Returns what was done, in words."""
-    planned, problems = plan(identification, correction), []
-    for label, positions in planned.items():
-        problems += _file_under(identification, positions, label, correction.teach, correction.aircraft)
-    outcome = f"added to {dataset_title(identification.model.card)}" if correction.teach else "noted"
-    return " ".join([f"{words.count(sum(map(len, planned.values())), 'photo')} {outcome}.", *problems[:3]])
-
-
-def _file_under(
-    identification: Identification, positions: Sequence[int], label: str, teach: bool, aircraft: int = 0
-) -> list[str]:
-    """Returns a line for each photo that could not join the dataset."""
-    label = edits.class_name(label)
-    answers = {
-        position: answer for position in positions if (answer := identification.answers[position]) and answer.guess
+def say(said: Said, wanted: Iterable[tuple[File, Subject, str]], teach: bool) -> None:
+    """One step, for all of these that it changes. A photo that the dataset has already is relabelled either way."""
+    by_label: dict[str, dict[str, tuple[File, Subject]]] = defaultdict(dict)
+    standing = {
+        photo.about: (step.at, change.teach)
+        for step, change in said.ledger.history.in_force
+        if isinstance(change, Correct)
+        for photo in change.photos
     }
-    if aircraft == 0:  # a photo's row is about its main aircraft
-        with FileLock(_file().with_suffix(".lock")):
-            documents.write(_file(), corrections() | {answer.digest: label for answer in answers.values()})
-    if not teach:
-        return []
+    for file, photo, typed in wanted:
+        label, before = typed and edits.class_name(typed, said.classes), said.statements(photo)
+        as_now = (before[-1].at, teach and bool(label)) if before and before[-1].label == label else None
+        if not as_now or standing.get(photo.about) != as_now:
+            by_label[label][photo.about] = file, photo
+    if not by_label:
+        raise edits.Unchanged("You have said so already.")
 
-    def box(position: int) -> Box | None:
-        found = answers[position].aircraft
-        return found[aircraft].box if aircraft < len(found) and not answers[position].is_whole else None
+    taught = [file for label, some in by_label.items() for file, _ in some.values() if teach and label]
+    if taught and said.root == managed.corrections():
+        said.root.mkdir(parents=True, exist_ok=True)
+    kept, problems = edits.keep_copies(said.ledger, taught)
+    changes, copied = [], {digest for digest, _ in kept}
+    for label, some in by_label.items():
+        joins = teach and bool(label)
+        if photos := [photo for _, photo in some.values() if not joins or photo.digest in copied]:
+            changes.append(Correct(photos, label, joins))
+    said.ledger.record(_summary(changes), *changes)
+    if len(taught) > sum(len(change.photos) for change in changes if change.teach):
+        raise UserError(f"Not corrected: {words.listed(problems, 3) or 'a file has changed since it was identified.'}")
 
-    pictures = [(identification.entries[position].file, box(position)) for position in answers]
-    return edits.add(_dataset(identification.model.card) or managed.corrections(), pictures, label, for_training=True)
+
+def withdraw(said: Said, photo: Subject) -> Ledger:
+    """Returns where the step was recorded, which is wherever the correction was."""
+    if not (statements := said.statements(photo)):
+        raise edits.Unchanged("It has no correction.")
+    ledger = statements[-1].ledger
+    ledger.record("Removed the correction of 1 photo", Withdraw(list(dict.fromkeys(one.subject for one in statements))))
+    return ledger
 
 
-def burst(identification: Identification, position: int) -> list[int]:
-    """The photos of this one's burst, itself among them."""
-    shots = [(answer.camera, answer.taken) if answer else ("", None) for answer in identification.answers]
-    numbers = bursts(pd.DataFrame(shots, columns=["camera", "taken"]))
-    return np.flatnonzero(numbers == numbers[position]).tolist()
-
-
-def _file() -> Path:
-    return workspace.home() / "corrections.json"
+def _summary(changes: list[Correct]) -> str:
+    photos = [photo for change in changes for photo in change.photos]
+    thing = ("photo", "photos") if all(photo.is_main for photo in photos) else ("aircraft", "aircraft")
+    classes = words.listed((change.label or "none of the classes" for change in changes), 4)
+    return f"Marked {words.count(len(photos), *thing)} as {classes}"

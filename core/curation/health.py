@@ -1,17 +1,16 @@
 """What is wrong with a dataset, in plain words, each finding with the photos that it is about."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
 from .. import words
-from ..datasets import edits
 from ..datasets.dataset import Dataset
 from ..datasets.layouts import TEST
 from ..datasets.reasons import Reason
 from ..errors import UserError
+from . import edits
 
 THIN = 15  # photos in a class
 LOPSIDED = 5  # times as many photos in the largest class
@@ -45,17 +44,17 @@ def spare_copies(copies: pd.DataFrame) -> pd.DataFrame:
     return copies[copies.duplicated("set")]
 
 
-def settle(root: Path, finding: Finding, right: pd.DataFrame) -> None:
+def settle(dataset: Dataset, finding: Finding, right: pd.DataFrame) -> None:
     """File every version of a photo that is under two classes as the `right` one is filed."""
-    if right.groupby("picture")["label"].nunique().max() > 1:
+    if right.groupby("subject")["label"].nunique().max() > 1:
         raise UserError("Tick only one version of each photo: the one with the right class.")
-    for label, rows in right.groupby("label"):
-        edits.relabel(root, list(finding.photos.loc[finding.photos["picture"].isin(rows["picture"]), "id"]), str(label))
+    wanted = right.drop_duplicates("subject").set_index("subject")["label"]
+    versions = finding.photos.assign(wanted=finding.photos["subject"].map(wanted)).dropna(subset="wanted")
+    edits.file_under(dataset, versions[versions["label"] != versions["wanted"]])
 
 
-def take_suggestions(root: Path, doubted: pd.DataFrame) -> None:
-    for label, rows in doubted.groupby("suggestion"):
-        edits.relabel(root, list(rows["id"]), str(label), suggested=True)
+def take_suggestions(dataset: Dataset, doubted: pd.DataFrame) -> None:
+    edits.file_under(dataset, doubted.assign(wanted=doubted["suggestion"]), suggested=True)
 
 
 def suspects(examples: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
@@ -66,9 +65,10 @@ def suspects(examples: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
 
 def _two_classes(dataset: Dataset) -> Finding:
     torn = dataset.left_out[dataset.left_out["reason"] == Reason.TWO_CLASSES].sort_values("picture")
+    subject = torn.groupby([torn["picture"], torn["box"].map(str)]).ngroup()
     title = f"{words.count(torn['picture'].nunique(), 'photo')} under more than one class"
     advice = "They are left out until each has one class. Click the version that is filed rightly."
-    return Finding("two-classes", title, advice, torn.assign(caption=torn["label"]), "choose class")
+    return Finding("two-classes", title, advice, torn.assign(caption=torn["label"], subject=subject), "choose class")
 
 
 def _by_network(examples: pd.DataFrame, scores: pd.DataFrame | None) -> list[Finding]:

@@ -10,7 +10,7 @@ from ..media.files import ZIP_SUFFIXES, File
 from ..media.listing import resolve
 from ..progress import OnProgress, quietly
 from ..storage import workspace
-from . import cifar, record
+from . import cifar, managed, record
 
 PRACTICE = "practice"
 NAMES = (PRACTICE, cifar.NAME)
@@ -37,9 +37,16 @@ def is_practice(root: Path) -> bool:
     return root == _practice_folder() / "photos"
 
 
+def name_or_path(root: Path) -> str:
+    """What `locate` finds it by."""
+    return PRACTICE if is_practice(root) else str(root)
+
+
 def title(root: Path) -> str:
     if given := record.title(root):
         return given
+    if root == managed.corrections():
+        return managed.CORRECTIONS
     return "Practice set" if is_practice(root) else root.stem if root.suffix.lower() in ZIP_SUFFIXES else root.name
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 from ..errors import UserError
 from ..media.listing import Listing, list_files
 from . import record
+from .decisions import format1
+from .decisions.steps import SetReading
 from .layouts import tables
 from .layouts.layout import PILE, Layout, Readings
 from .layouts.reading import Trust
@@ -18,12 +20,17 @@ def choose(root: Path, reading: str | None = None, label_column: str | None = No
     if reading and label_column:
         raise UserError("Give either a reading or a label column, since a column is one of the readings.")
     if key := reading or (label_column and tables.column_key(label_column)):
-        record.set_reading(root, "" if key == BEST else Readings(list_files(root), key).chosen().key)
+        read_as(root, "" if key == BEST else Readings(list_files(root), key).chosen().key)
+
+
+def read_as(root: Path, key: str) -> None:
+    if key != record.reading(root):
+        record.ledger(root).record("Changed how the folder is read", SetReading(key))
 
 
 def read_layout(listing: Listing) -> Layout:
     if (wanted := record.reading(listing.root)) is None:
-        record.set_reading(listing.root, wanted := _as_before(listing))
+        record.start_reading(listing.root, wanted := _as_before(listing))
     return Readings(listing, wanted).layout()
 
 
@@ -34,7 +41,9 @@ def _as_before(listing: Listing) -> str:
         key = tables.column_key(column)
         if Readings(listing, key).find(key):
             return key
-    if not (is_edited := record.has_edits(root)) and not record.has_split(root):
+    if not (
+        is_edited := (record.folder(root) / format1.EDITS).exists() and bool(record.ledger(root).history.done)
+    ) and not record.has_split(root):
         return ""
     readings = Readings(listing)
     known = next((one for one in readings.order if one.key in ALWAYS_READ and not one.fault), None)

@@ -1,6 +1,6 @@
 """A dataset, opened: one table of examples. Nothing downstream knows which layout it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,27 +9,29 @@ import pandas as pd
 from .. import words
 from ..errors import UserError
 from ..progress import OnProgress, quietly
-from . import builtin, edits, record
+from . import builtin, record
+from .allotment import allot
+from .decisions.replay import replay
+from .decisions.steps import History
 from .kept_scan import Scan, change_times
 from .layouts import PARTS, TEST, TRAIN
 from .layouts.offers import Offer
 from .reasons import SENTENCES, Reason
-from .related import relate
+from .related import pictures
 from .scan import OnCounts, scan
-from .split import Plan, leaks, split
+from .split import Plan
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     root: Path
     plan: Plan
-    examples: (
-        pd.DataFrame
-    )  # the columns of `Scan.table`, `edits.replay` and `Relations`, filed_as (the label before edits) and split
+    examples: pd.DataFrame  # the columns of `Scan.table`, `replay` and `Relations`, and split
     left_out: pd.DataFrame  # the same, for photos that can be read but not used as they are, each with a Reason
     skipped: pd.DataFrame  # file, source and reason in words, for those and for all other files that are not used
     caveats: list[str]  # on the score of any model of it
     scan: Scan
+    history: History  # as it was when this was opened
 
     @property
     def name(self) -> str:
@@ -70,6 +72,12 @@ class Dataset:
         """What is skipped, less the photos that only wait to be sorted."""
         return self.skipped[~self.skipped["file"].isin(self.unlabelled["file"])]
 
+    @cached_property
+    def taught(self) -> "Dataset":
+        """What a model is trained and tested on: without any class that has no training photos."""
+        rows = self.examples["label"].isin(self.part(TRAIN)["label"].unique())
+        return self if rows.all() else replace(self, examples=self.examples[rows].reset_index(drop=True))
+
     def part(self, name: str) -> pd.DataFrame:
         return self.examples[self.examples["split"] == name]
 
@@ -77,12 +85,17 @@ class Dataset:
         """Whether files have come or gone. Training scans again whatever this says."""
         return self.scan.folders != change_times(self.root, self.scan.folders)
 
+    def is_behind(self) -> bool:
+        """Whether a step has been made or undone since."""
+        return record.ledger(self.root).history.version != self.history.version
+
     @property
     def untrainable(self) -> str:
         """Why no model can be trained on it, or ""."""
-        if len(self.classes) > 1:
+        if len(classes := self.taught.classes) > 1:
             return ""
-        found = f"only one class, {self.classes[0]}" if self.classes else "no classes"
+        found = f"only one class, {classes[0]}" if classes else "no classes"
+        found += ", with training photos" * (classes != self.classes)
         if not self.classes and any(len(offer.classes) == 1 for offer in self.offers):
             found = "only one folder of photos, which is one class at most"
         advice = "give each its own folder of photos, or make the classes on the Photos page"
@@ -102,55 +115,33 @@ def open_dataset(
 ) -> Dataset:
     """Scan, check and split. Without a `plan`, the one that the user last chose for this dataset is used."""
     earlier = before_edit.scan if before_edit and not before_edit.is_stale() else None
-    found, plan = scan(root, on_progress, on_counts, earlier), plan or record.plan(root)
-    table = edits.replay(found.table.assign(filed_as=found.table["label"]), edits.history(root))
-    relations = relate(table, found.copies)
-    table = table.assign(picture=relations.picture, near_copy=relations.near_copy, group=relations.group)
-
-    def usable() -> pd.DataFrame:
-        return table[table["reason"] == Reason.NONE]
-
-    def leave_out(rows: pd.Series, reason: Reason) -> None:
-        table.loc[rows.index[rows.to_numpy(bool)], "reason"] = reason
-
-    conflicts = _conflicts(usable())
-    table.loc[conflicts.index, "reason"] = Reason.TWO_CLASSES
-    table["split"] = _stable_split(usable(), root, plan)
-    leave_out(leaks(usable()), Reason.LEAK)
-    leave_out(usable()["suggested"] & (usable()["split"] != TRAIN), Reason.SUGGESTED)
-    leave_out(~usable()["label"].isin(table.loc[table["split"] == TRAIN, "label"].unique()), Reason.UNTAUGHT)
-
-    examples, left_out = usable().reset_index(drop=True), table[table["reason"] != Reason.NONE]
+    history, plan = record.ledger(root).history, plan or record.plan(root)
+    found = scan(root, history, on_progress, on_counts, earlier)
+    table = replay(found.table.assign(picture=pictures(found.table, found.copies)), history)
+    table, conflicts, optimistic = allot(table, found.copies, root, plan)
+    examples, left_out = (
+        table[table["reason"] == Reason.NONE].reset_index(drop=True),
+        table[table["reason"] != Reason.NONE],
+    )
     sentences = [SENTENCES[why].format(classes=conflicts.get(row)) for row, why in left_out["reason"].items()]
     files = [*found.unused, *zip(left_out["source"], sentences, strict=True)]
     skipped = pd.DataFrame([(file.name, file, why) for file, why in files], columns=["file", "source", "reason"])
-    caveats = _caveats(examples, relations.optimistic)
-    return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), caveats, found)
-
-
-def _conflicts(examples: pd.DataFrame) -> pd.Series:
-    """For each picture that is filed under several classes, their names."""
-    keyed = examples.assign(part=examples["box"].map(str))
-    torn = keyed[keyed.groupby(["picture", "part"])["label"].transform("nunique") > 1]
-    return torn.groupby(["picture", "part"])["label"].transform(lambda labels: words.listed(sorted(set(labels))))
-
-
-def _stable_split(examples: pd.DataFrame, root: Path, plan: Plan) -> pd.Series:
-    earlier = record.parts(root, plan)
-    parts = split(examples, plan, dict.fromkeys(examples.loc[examples["for_training"], "id"], TRAIN) | earlier)
-    # An example that is in two parts, as a leaked copy is, is remembered by the one that keeps it.
-    ranked = sorted(zip(examples["id"].tolist(), parts, strict=True), key=lambda pair: -PARTS.index(pair[1]))
-    if (now := earlier | dict(ranked)) != earlier:
-        record.set_parts(root, plan, now)
-    return pd.Series(parts, examples.index, dtype=str)
+    caveats = _caveats(examples, optimistic)
+    return Dataset(root, plan, examples, left_out, skipped.drop_duplicates(["file", "reason"]), caveats, found, history)
 
 
 def _caveats(examples: pd.DataFrame, optimistic: list[str]) -> list[str]:
-    notes = []
-    if untested := set(examples["label"].unique()) - set(examples.loc[examples["split"] == TEST, "label"].unique()):
+    notes, classes = [], set(examples["label"].unique())
+    if untested := classes - set(examples.loc[examples["split"] == TEST, "label"].unique()):
         names = words.listed(sorted(untested, key=words.natural_order))
         notes.append(f"There are no test photos of {names}, so the score says nothing about them. Add more photos.")
-    if optimistic:
+    if untaught := classes - set(examples.loc[examples["split"] == TRAIN, "label"].unique()):
+        names = words.listed(sorted(untaught, key=words.natural_order))
+        notes.append(
+            f"There are no training photos of {names}, so a model neither learns that nor is scored on it. "
+            "Add more photos."
+        )
+    if optimistic := [name for name in optimistic if name in classes]:
         notes.append(
             f"The photos of {words.listed(optimistic)} come from one or two bursts, so the test photos "
             "resemble the training photos and the score is optimistic. Add photos from other occasions."

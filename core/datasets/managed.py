@@ -4,24 +4,28 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import words
 from ..errors import UserError
 from ..media.files import ZIP_SUFFIXES, File, close_zips, safe_name
 from ..storage import workspace
-from . import record
+from . import places, record, upgrade
 
 CORRECTIONS = "Photos I corrected"
+BLANK = "My classes"
 
 
-def blank(title: str, folder_name: str = "") -> Path:
-    """A dataset with no files of its own: photos come to it as edits."""
-    root = workspace.home("own", folder_name or workspace.new_id()).resolve()
-    record.set_title(root, title)
-    return root
+def blank() -> Path:
+    """A dataset with no files of its own: photos come to it as steps. One that is still untouched serves again."""
+    for root in every():
+        history = record.ledger(root).history
+        if root != corrections() and root.is_dir() and not (any(root.iterdir()) or history.done or history.undone):
+            return root
+    return _named(workspace.home("own", workspace.new_id()).resolve(), BLANK)
 
 
 def corrections() -> Path:
-    """Where corrections go when the model has no dataset of its own."""
-    return blank(CORRECTIONS, "corrections")
+    """Where corrections go when the model has no dataset of its own. It exists once a photo has joined it."""
+    return workspace.home().resolve() / upgrade.CORRECTIONS
 
 
 def is_managed(root: Path) -> bool:
@@ -34,14 +38,14 @@ def every() -> list[Path]:
 
 
 def delete(root: Path) -> None:
-    """The app's copy and its edits. Models that learned from it stay."""
+    """The app's copy and its steps. Models that learned from it stay."""
     assert is_managed(root)
     if root.is_dir():
         shutil.rmtree(root)
     else:
         close_zips()
-        root.unlink()
-    shutil.rmtree(record.folder(root))
+        root.unlink(missing_ok=True)
+    places.forget(places.id_of(root))
 
 
 def keep_dropped(files: Sequence[File]) -> Path:
@@ -51,8 +55,7 @@ def keep_dropped(files: Sequence[File]) -> Path:
         root = root.with_suffix(".zip")
         with workspace.atomic(root) as draft:
             draft.write_bytes(_content(files[0]))
-        record.set_title(root, files[0].name.rpartition("/")[2][: -len(files[0].suffix)])
-        return root
+        return _named(root, files[0].name.rpartition("/")[2][: -len(files[0].suffix)])
     if any(file.suffix in ZIP_SUFFIXES for file in files if "/" not in file.name):
         raise UserError("Drop one zip at a time, with nothing beside it.")
     paths = [[part for part in file.name.replace("\\", "/").split("/") if part.strip(".")] for file in files]
@@ -64,7 +67,11 @@ def keep_dropped(files: Sequence[File]) -> Path:
                 target = target.with_stem(f"{target.stem} again")
             target.write_bytes(_content(file))
     tops = {parts[0] if len(parts) > 1 else "" for parts in paths}
-    record.set_title(root, (tops.pop() if len(tops) == 1 else "") or "Dropped photos")
+    return _named(root, (tops.pop() if len(tops) == 1 else "") or "Dropped photos")
+
+
+def _named(root: Path, wanted: str) -> Path:
+    record.start_title(root, words.free_name(wanted, [CORRECTIONS, *map(record.title, every())]))
     return root
 
 

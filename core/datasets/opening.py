@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..background import tasks
 from ..background.tasks import Task
 from ..progress import OnProgress
-from . import builtin, record
+from . import builtin
 from .dataset import Dataset, open_dataset
 
-TOPIC, KEEP = "opening", 2
+TOPIC, KEEP = "opening", 3
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Opening:
     """The key of its task."""
 
     text: str  # a path, or the name of a built-in set
+    is_again: bool = field(default=False, compare=False)  # which is usually quick
     before_edit: Dataset | None = field(default=None, compare=False)
     counts: Counter[str] = field(default_factory=Counter, compare=False)  # by names alone, long before the check ends
 
@@ -25,23 +27,20 @@ class Opening:
             self.counts = counts
 
         before_edit, self.before_edit = self.before_edit, None
-        dataset = open_dataset(builtin.locate(self.text, on_progress), on_progress, None, counted, before_edit)
-        record.remember(dataset.root)
-        return dataset
+        return open_dataset(builtin.locate(self.text, on_progress), on_progress, None, counted, before_edit)
 
 
 def opening(text: str) -> Task[Dataset]:
-    """It starts again if files have come or gone."""
-    if (dataset := _opened(text)) and dataset.is_stale():
+    """It starts again if files have come or gone, or a step has been made or undone, on whichever page."""
+    if (dataset := _result(text)) and (dataset.is_stale() or dataset.is_behind()):
         tasks.of_app.forget(TOPIC, Opening(text))
-    return _ensure(Opening(text))
+    wanted = Opening(text, bool(dataset), dataset)
+    return tasks.of_app.ensure(TOPIC, wanted.run, wanted, KEEP)
 
 
-def edited(text: str) -> None:
-    """Open it again, without looking at its files again."""
-    again = Opening(text, _opened(text))
-    tasks.of_app.forget(TOPIC, again)
-    _ensure(again)
+def now(root: Path) -> Dataset:
+    """For work in the background, which can wait for it."""
+    return open_dataset(root, before_edit=opened(root))
 
 
 def forget() -> None:
@@ -49,10 +48,11 @@ def forget() -> None:
     tasks.of_app.forget(TOPIC)
 
 
-def _opened(text: str) -> Dataset | None:
+def opened(root: Path) -> Dataset | None:
+    """As it was last opened, if it was."""
+    return _result(builtin.name_or_path(root))
+
+
+def _result(text: str) -> Dataset | None:
     task = tasks.of_app.find(TOPIC, Opening(text))
     return task.result() if task and task.succeeded else None
-
-
-def _ensure(wanted: Opening) -> Task[Dataset]:
-    return tasks.of_app.ensure(TOPIC, wanted.run, wanted, KEEP)

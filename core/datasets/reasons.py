@@ -14,6 +14,8 @@ class Reason(StrEnum):
     BY_USER = "by user"
     TWO_CLASSES = "two classes"
     LEAK = "leak"
+    NEAR_TEST = "near test"
+    NONE_OF_THESE = "none of these"
     SUGGESTED = "suggested"
     UNTAUGHT = "untaught"
 
@@ -29,6 +31,8 @@ SENTENCES = {
     Reason.TWO_CLASSES: "The same photo is filed under {classes}. It is left out until it has one class.",
     Reason.LEAK: "A copy or close relative is among the photos that the model learns from, so scoring it would "
     "flatter the model.",
+    Reason.NEAR_TEST: "A copy or close relative is a test photo, so learning from it would flatter the score.",
+    Reason.NONE_OF_THESE: "You said that it shows none of the classes.",
     Reason.SUGGESTED: "Its class was suggested by a model, so it cannot be used to score one.",
     Reason.UNTAUGHT: "Its class has no training photos, so the model cannot learn it.",
 }

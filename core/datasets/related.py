@@ -28,7 +28,7 @@ class Relations:
 def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
     """`examples` has file, label, digest, camera and taken; `copies` are positions in it."""
     size, labels = len(examples), examples["label"].to_numpy()
-    identical = np.concatenate([copies.same, _sharing(examples["digest"])])
+    identical = _identical(examples, copies)
     sources = [(match := SOURCE_NAMES.search(name)) and (match[1] or match[2]) for name in examples["file"]]
     firm = np.concatenate([identical, _sharing(pd.Series(sources, dtype=object))])
     loose = np.concatenate([copies.near, _sharing(pd.Series(bursts(examples, "label")))])
@@ -38,6 +38,15 @@ def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
     if optimistic:
         group = _connected(size, firm, loose[~examples["label"].isin(optimistic).to_numpy()[loose].any(axis=1)])
     return Relations(_connected(size, identical), _connected(size, identical, copies.near), group, optimistic)
+
+
+def pictures(examples: pd.DataFrame, copies: Copies) -> np.ndarray:
+    """For each example a number, shared with those that are the same picture."""
+    return _connected(len(examples), _identical(examples, copies))
+
+
+def _identical(examples: pd.DataFrame, copies: Copies) -> np.ndarray:
+    return np.concatenate([copies.same, _sharing(examples["digest"])])
 
 
 def _sharing(values: pd.Series) -> np.ndarray:

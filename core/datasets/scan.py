@@ -10,37 +10,44 @@ import pandas as pd
 from .. import words
 from ..embeddings.example import Example
 from ..errors import UserError
-from ..media.listing import fingerprint, list_files
+from ..media.files import File
+from ..media.listing import Entry, fingerprint, list_files
 from ..progress import OnProgress
-from . import edits, managed, record
+from . import managed, record
 from .choosing import read_layout
 from .copies import find_copies
+from .decisions.steps import History
 from .kept_scan import Scan, change_times, keep, kept
 from .layouts.layout import Layout
-from .layouts.reading import Labelled
+from .layouts.reading import Labelled, Outline
 from .reasons import Reason
 from .survey import Survey, survey
 
-VERSION = 3  # raise it when the same files would scan differently, so that kept scans are made afresh
+VERSION = 4  # raise it when the same files would scan differently, so that kept scans are made afresh
 MAX_CLASSES = 2000
 BAD_BOX = "One of its boxes is empty, lies outside the photo, or was drawn on the photo lying on its side."
 SPARE = "It is a copy of a photo that has a class."
-COLUMNS = "id file source box digest label given reason width height sharpness contrast camera taken".split()
+COLUMNS = "id file source box digest label given reason width height sharpness contrast camera taken is_added".split()
 OnCounts = Callable[[Counter[str]], None]
 
 
-def scan(root: Path, on_progress: OnProgress, on_counts: OnCounts, earlier: Scan | None = None) -> Scan:
+def scan(
+    root: Path, history: History, on_progress: OnProgress, on_counts: OnCounts, earlier: Scan | None = None
+) -> Scan:
     """`on_counts` gets the photos per class as soon as the names are known, long before every photo is opened.
 
     With an `earlier` scan, the user's files are taken to be as they were then.
     """
     on_progress("Looking for photos", 0, 0)
-    changes = edits.history(root)
-    added = edits.added_photos(root, changes)
+    ledger = record.ledger(root)
+    added = [
+        Labelled(Entry(File(one.file, ledger.added(one.digest)), one.digest), "", outline=one.box and Outline(one.box))
+        for one in history.added
+    ]
     files = earlier.key.split()[0] if earlier else fingerprint(root)
 
     def key() -> str:
-        choices = ascii([VERSION, record.reading(root), [example.entry for example in added.values()]])
+        choices = ascii([VERSION, root, record.reading(root), added])
         return f"{files} {hashlib.sha256(choices.encode()).hexdigest()}"
 
     if earlier and earlier.key == key():
@@ -48,14 +55,14 @@ def scan(root: Path, on_progress: OnProgress, on_counts: OnCounts, earlier: Scan
     if found := kept(root, key()):
         return found
     listing = list_files(root)
-    if not listing.photos and not changes and not managed.is_managed(root):
+    if not listing.photos and not added and not managed.is_managed(root):
         if unused := read_layout(listing).unused:
             raise UserError(
                 f"No file in {root} can be used as a photo. For example, {unused[0][0].name}: {unused[0][1]}"
             )
         raise UserError(f"There are no photos in {root}. Choose a folder that holds one folder of photos per class.")
     folders, layout = change_times(root, listing.folders), read_layout(listing)  # which may settle the reading
-    return _read(root, layout, folders, list(added.values()), key(), on_progress, on_counts)
+    return _read(root, layout, folders, added, key(), on_progress, on_counts)
 
 
 def _read(
@@ -88,9 +95,9 @@ def _read(
         # Adding a photo that the dataset already has only relabels it.
         elif (id_ := Example(file, about.digest, box).id) not in ids or index < len(found):
             size = (box[2] - box[0], box[3] - box[1]) if box else (about.width, about.height)
-            quality = (about.sharpness, about.contrast, about.camera, about.taken)
+            details = (about.sharpness, about.contrast, about.camera, about.taken, index >= len(found))
             rows.append(
-                (id_, file.name, file, box, about.digest, example.label, example.given, reason, *size, *quality)
+                (id_, file.name, file, box, about.digest, example.label, example.given, reason, *size, *details)
             )
             usable.append(about)
             ids.add(id_)

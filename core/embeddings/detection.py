@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from ..media.boxes import area, overlap, shared_area
 from ..media.photos import Box, Photo
 from ..networks import runtime
 from ..networks.outputs import Output
@@ -40,17 +41,16 @@ def aircraft_among(classes: np.ndarray, shapes: np.ndarray, size: tuple[int, int
         if not any(_nested(box, surer) for surer in found):
             found.append(box)
     pixels = [np.rint(box * (*size, *size)).astype(int) for box in found]
-    return [tuple(box.tolist()) for box in sorted(pixels, key=_area, reverse=True) if _area(box) > 0]
+    return [tuple(box.tolist()) for box in sorted(pixels, key=area, reverse=True) if area(box) > 0]
 
 
 def _merge_repeats(corners: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:
     """The convincing guesses, surest first, each averaged with the other guesses at the same thing."""
-    unused = (scores > PLAUSIBLE) & (_area(corners) > 0)
+    unused = (scores > PLAUSIBLE) & (area(corners) > 0)
     merged = []
     for best in np.argsort(-scores):
         if unused[best] and scores[best] >= CONVINCED:
-            shared = _shared_area(corners[best], corners)
-            repeats = unused & (shared > SAME_OVERLAP * (_area(corners[best]) + _area(corners) - shared))
+            repeats = unused & (overlap(corners[best], corners) > SAME_OVERLAP)
             merged.append(np.average(corners[repeats], axis=0, weights=scores[repeats] ** 2))
             unused &= ~repeats
     return merged
@@ -58,13 +58,5 @@ def _merge_repeats(corners: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:
 
 def _nested(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether these are an aircraft and a part of it, or a formation and a member of it."""
-    smaller, larger = sorted([_area(first), _area(second)])
-    return bool(_shared_area(first, second) > NESTED_SHARE * smaller and smaller > NESTED_SIZE * larger)
-
-
-def _area(boxes: np.ndarray) -> np.ndarray:
-    return np.asarray((boxes[..., 2:] - boxes[..., :2]).clip(0).prod(axis=-1))
-
-
-def _shared_area(box: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return _area(np.concatenate([np.maximum(box[:2], others[..., :2]), np.minimum(box[2:], others[..., 2:])], axis=-1))
+    smaller, larger = sorted([area(first), area(second)])
+    return bool(shared_area(first, second) > NESTED_SHARE * smaller and smaller > NESTED_SIZE * larger)

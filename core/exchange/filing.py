@@ -1,6 +1,6 @@
 """Save answers beside copies of the photos, or as keywords. No existing file is ever changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -12,6 +12,7 @@ from ..media.files import File, FileError, safe_name
 from ..progress import OnProgress
 from ..recognition.answer import Verdict
 from ..recognition.identification import Identification
+from ..reports.answers import Really
 from ..storage import workspace
 
 UNSURE, UNFAMILIAR = "Unsure", "Unfamiliar"
@@ -33,12 +34,10 @@ class Filed:
     keywords: list[str]
 
 
-def save_copies(
-    identification: Identification, corrections: Mapping[str, str], target: Path, on_progress: OnProgress
-) -> str:
+def save_copies(identification: Identification, really: Really, target: Path, on_progress: OnProgress) -> str:
     """A folder per class. Doubtful answers go under Unsure, so that they never pass for certain ones."""
     written = present = unread = 0
-    for one in _filed(identification, corrections, target, on_progress):
+    for one in _filed(identification, really, target, on_progress):
         try:
             content = one.file.read()
         except FileError:
@@ -52,12 +51,10 @@ def save_copies(
     return f"Copied {words.count(written, 'photo')} to {target}.{extra}"
 
 
-def save_sidecars(
-    identification: Identification, corrections: Mapping[str, str], target: Path, on_progress: OnProgress
-) -> str:
+def save_sidecars(identification: Identification, really: Really, target: Path, on_progress: OnProgress) -> str:
     """An XMP file for each photo, at the place in `target` that the photo has in its own folder."""
     written = present = 0
-    for one in _filed(identification, corrections, target, on_progress):
+    for one in _filed(identification, really, target, on_progress):
         path = target.joinpath(*map(safe_name, one.file.name.split("/"))).with_suffix(".xmp")
         items = "".join(f"<rdf:li>{escape(''.join(filter(str.isprintable, word)))}</rdf:li>" for word in one.keywords)
         present, written = present + path.exists(), written + _create(path, SIDECAR.format(items).encode())
@@ -65,19 +62,19 @@ def save_sidecars(
     return f"Wrote {words.count(written, 'keyword file')} to {target}.{extra * bool(present)}"
 
 
-def _filed(
-    identification: Identification, corrections: Mapping[str, str], target: Path, on_progress: OnProgress
-) -> Iterator[Filed]:
+def _filed(identification: Identification, really: Really, target: Path, on_progress: OnProgress) -> Iterator[Filed]:
     if not target.is_dir():
         raise UserError(f"{target} is not a folder. Choose a folder to save in.")
     for done, (entry, answer) in enumerate(zip(identification.entries, identification.answers, strict=True)):
         on_progress("Saving", done, len(identification.entries))
         if not answer or not (guess := answer.guess):
             continue
-        others = [one.guess.predicted for one in answer.aircraft[1:] if one.guess.verdict == Verdict.SURE]
-        if certain := corrections.get(answer.digest) or (guess.predicted if guess.verdict == Verdict.SURE else ""):
+        guesses = enumerate([one.guess for one in answer.aircraft] or [guess])
+        names = {n: one.predicted for n, one in guesses if one.verdict == Verdict.SURE} | dict(really.get(done, {}))
+        others = [name for n, name in sorted(names.items()) if n and name]
+        if certain := names.get(0):
             yield Filed(entry.file, [certain], list(dict.fromkeys([certain, *others])))
-        elif guess.verdict == Verdict.UNSURE:
+        elif certain is None and guess.verdict == Verdict.UNSURE:
             yield Filed(entry.file, [UNSURE, guess.predicted], [UNSURE, f"{guess.predicted}?", *dict.fromkeys(others)])
         else:
             yield Filed(entry.file, [UNFAMILIAR], [UNFAMILIAR, *dict.fromkeys(others)])

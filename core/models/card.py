@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
 from .. import words
+from ..datasets import places
 from ..datasets.split import Plan
 from ..errors import UserError
 from ..storage import documents
@@ -41,7 +43,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Training:
-    dataset: str  # its path
+    dataset: str  # its path at the time
     dataset_name: str
     plan: Plan
     settings: Settings
@@ -52,6 +54,12 @@ class Training:
     test_size: Count  # more than `tested` if the run was stopped
     stopped_early: bool
     notes: list[str] = field(default_factory=list)
+    dataset_id: str | msgspec.UnsetType = msgspec.UNSET  # a shared model has none
+
+    @property
+    def dataset_root(self) -> Path | None:
+        """Where its dataset was last seen, which may be on a drive that is away. None if it is not known here."""
+        return places.now_at(self.dataset_id or "", Path(self.dataset)) if self.dataset else None
 
     @property
     def accuracy(self) -> float | None:

@@ -20,6 +20,8 @@ from ..recognition.identification import Identification
 NAME, PREDICTED, CONFIDENCE, VERDICT = "Image Name", "Predicted", "Confidence", "Verdict"
 AIRCRAFT, EXPECTED, CORRECT, NOTE = "Aircraft", "Expected", "Correct", "Note"
 REALLY = "Really"  # what the user said that it is
+NONE = "None of these"
+Really = Mapping[int, Mapping[int, str]]  # by the photo's position and then the aircraft's; "" for none of the classes
 Truth = Callable[[File], str | None]  # the class that a photo really shows, if known
 
 
@@ -84,9 +86,8 @@ def has_class_folders(entries: Sequence[Entry], card: Card) -> bool:
     return any(map(by_folder(card), one_from_each.values()))
 
 
-def report(
-    identification: Identification, truth: Truth | None = None, corrections: Mapping[str, str] | None = None
-) -> Report:
+def report(identification: Identification, truth: Truth | None = None, really: Really | None = None) -> Report:
+    """What the user said outranks `truth`. Either way, it is the model's own answer that is scored."""
     learned_from = library.learned_from(identification.model.card)
     rows = {}
     for index, (entry, answer) in enumerate(zip(identification.entries, list(identification.answers), strict=True)):
@@ -100,10 +101,13 @@ def report(
                 notes.append("Or " + ", ".join(name for name, _ in guess.top[1:3]))
             elif guess.verdict == Verdict.UNFAMILIAR:
                 notes.append("Not like anything I was taught")
+            said = {number: label or NONE for number, label in (really or {}).get(index, {}).items()}
+            notes += [f"Aircraft {number + 1} is really: {label}" for number, label in said.items() if number]
             row |= {NOTE: ". ".join(notes), AIRCRAFT: None if answer.provisional else len(answer.aircraft)}
-            row[REALLY] = (corrections or {}).get(answer.digest)
-            if truth and (expected := truth(entry.file)):
-                row |= {EXPECTED: expected, CORRECT: expected == guess.predicted}
+            row[REALLY] = said.get(0)
+            if truth and (expected := said.get(0) or truth(entry.file)):
+                is_right = guess.verdict == Verdict.UNFAMILIAR if expected == NONE else expected == guess.predicted
+                row |= {EXPECTED: expected, CORRECT: is_right}
         rows[index] = row
     columns = [NAME, PREDICTED, CONFIDENCE, VERDICT, AIRCRAFT, EXPECTED, CORRECT, REALLY, NOTE, "seen"]
     table = pd.DataFrame(list(rows.values()), list(rows), columns)

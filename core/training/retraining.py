@@ -18,6 +18,6 @@ def can_train_again(card: Card) -> bool:
 def train_again(card: Card, on_progress: OnProgress) -> jobs.Job:
     """The same settings and split, on the dataset as it is now. The old model stays."""
     assert card.training
-    if not (root := Path(card.training.dataset)).exists():
+    if not (root := card.training.dataset_root or Path(card.training.dataset)).exists():
         raise UserError(f"Its photos are no longer at {root}. Connect their drive, or choose them on the Photos page.")
     return start_training(open_dataset(root, on_progress, card.training.plan), card.training.settings, card.name)

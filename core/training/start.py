@@ -1,10 +1,11 @@
 """Ask for a training run. The pages and the command line both come through here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import words
 from ..background import jobs
+from ..datasets import places
 from ..datasets.dataset import Dataset
 from ..datasets.split import Plan
 from ..errors import UserError
@@ -19,6 +20,7 @@ class Order:
     plan: Plan
     settings: Settings
     name: str
+    dataset_id: str = ""
 
 
 class TooLittleMemory(UserError):
@@ -33,10 +35,17 @@ def start_training(dataset: Dataset, settings: Settings, name: str = "") -> jobs
         raise UserError(f"A model's name can have up to {MAX_NAME} characters. Choose a shorter one.")
     if (cost := estimate(dataset, settings)).warning:
         raise TooLittleMemory(cost)
-    order = Order(dataset.root, dataset.plan, settings, words.tidy(name) or dataset.name)
+    order = Order(dataset.root, dataset.plan, settings, words.tidy(name) or dataset.name, places.id_of(dataset.root))
     return jobs.start(jobs.Kind.TRAIN, order)
+
+
+def is_about(job: jobs.Job, root: Path | None) -> bool:
+    """Whether a run was on this dataset, wherever that was then."""
+    order = job.request(Order)
+    return root is not None and root == places.now_at(order.dataset_id, order.root)
 
 
 def resume(job: jobs.Job) -> jobs.Job:
     """Order an interrupted run again. Whatever the recipe, it goes on from the work that it had kept."""
-    return jobs.start(job.kind, job.request(Order))
+    order = job.request(Order)
+    return jobs.start(job.kind, replace(order, root=places.now_at(order.dataset_id, order.root) or order.root))

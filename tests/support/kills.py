@@ -10,7 +10,8 @@ import numpy as np
 import psutil
 
 from core.background import jobs
-from core.datasets import edits, record
+from core.curation import edits
+from core.datasets import record
 from core.datasets.dataset import open_dataset
 from core.embeddings import embedder
 from core.embeddings.embedding import embed_image
@@ -32,7 +33,7 @@ def worker_of(job: jobs.Job) -> psutil.Process:
 
 def kills(root: Path, moments: Iterable[float | str]) -> Iterator[tuple[float | str, str]]:
     """A moment is a share of a whole run, or a key of WRITING. Yields each with what the run was doing then."""
-    edits.rename(write_classes(root, {"a": 20, "b": 20, "c": 20}), "a", "edited")
+    edits.rename_class(open_dataset(write_classes(root, {"a": 20, "b": 20, "c": 20})), "a", "edited")
     job = _under_way(root)
     started = time.monotonic()
     job.wait(quietly)
@@ -43,7 +44,7 @@ def kills(root: Path, moments: Iterable[float | str]) -> Iterator[tuple[float | 
         for old in root.glob("*/*.jpg"):
             old.unlink()
         write_classes(root, {"a": 20, "b": 20, "c": 20}, first_seed=10_000 * number)  # so that there is work to do
-        precious = [*workspace.home("models").glob("[!.]*/*"), record.folder(root) / "edits.json"]
+        precious = [*workspace.home("models").glob("[!.]*/*"), record.folder(root) / "decisions.json"]
         before = {file: file.read_bytes() for file in precious}
         pattern = WRITING[moment] if isinstance(moment, str) else "nothing"
         earlier, job = set(workspace.home().glob(pattern)), _under_way(root)

@@ -73,7 +73,7 @@ def answer_table(identification: Identification, table: pd.DataFrame, view: str)
         placeholder="",
         on_select="rerun",
         selection_mode=["multi-row", "single-cell"],
-        key=f"answers-{view}-{order}-{st.session_state.get('corrected')}",
+        key=f"answers-{view}-{order}-{hash(tuple((entry.stamp, entry.file.name) for entry in identification.entries))}",
     ).selection
     rows = [row for row in picked.rows or [row for row, _ in picked.cells] if row < len(page)]
     return [int(page.index[row]) for row in rows or [page[answers.CONFIDENCE].notna().argmax()]]

@@ -1,6 +1,6 @@
 """One photo, close up: its aircraft, the top five, and why."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 import pandas as pd
@@ -15,13 +15,14 @@ from core.progress import quietly
 from core.recognition import explain, overlay
 from core.recognition.answer import Answer
 from pages.parts.shared import notices, pictures
+from pages.parts.shared.notices import plain
 from pages.parts.shared.verdict import verdict_line
 
 Made = TypeVar("Made")
 
 
-def photo_detail(model: Model, file: File, answer: Answer) -> int:
-    """Returns which of its aircraft the user is looking at."""
+def photo_detail(model: Model, file: File, answer: Answer, really: Mapping[int, str]) -> int:
+    """Returns which of its aircraft the user is looking at. `really` is what they said of each."""
     st.text(file.name)
     place, chosen = st.empty(), 0
     if not answer.guess:
@@ -34,6 +35,11 @@ def photo_detail(model: Model, file: File, answer: Answer) -> int:
         )
     guess = answer.aircraft[chosen].guess if answer.aircraft else answer.guess
     verdict_line(model.card, guess)
+    for number, label in really.items():
+        which = f"aircraft {number + 1}" if len(answer.aircraft) > 1 else "it"
+        st.markdown(
+            f":blue-background[:material/person: You said that {which} is **{plain(label or 'none of the classes')}**]"
+        )
     pictures.shares(guess.top)
     try:
         boxed = _kept(

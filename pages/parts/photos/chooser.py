@@ -23,14 +23,14 @@ def dataset_chooser() -> None:
             "Or drop a folder or zip here, and the app keeps a copy",
             "dataset_drop",
             lambda files: current_dataset.choose(managed.keep_dropped(files)),
-            large=True,
         )
-        if recent := dict.fromkeys([*record.recent(), *managed.every()]):
+        if recent := dict.fromkeys([*record.recent(), *managed.every(), *record.lost()]):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.caption("Recent:", width="content")
                 for root in recent:
-                    name, path = plain(builtin.title(root)), str(root)
-                    st.button(name, f"recent-{path}", plain(path), current_dataset.choose, (path,), size="small")
+                    name = plain(builtin.title(root)) + " (not found)" * (not root.exists())
+                    where = "Kept by the app" if managed.is_managed(root) else plain(root)
+                    st.button(name, f"recent-{root}", where, current_dataset.choose, (root,), size="small")
         st.caption(
             f"For real aircraft, download the [Military Aircraft Detection Dataset]({KAGGLE}) from Kaggle, then "
             "browse to its zip. There is no need to unzip it."
@@ -48,4 +48,4 @@ def dataset_chooser() -> None:
             )
     with others.card("Make classes here", icon=":material/add_a_photo:", height="content"):
         st.markdown("Name each class, then drop photos on it or record some with the camera.")
-        st.button("Start from nothing", on_click=lambda: current_dataset.choose(managed.blank("My classes")))
+        st.button("Start from nothing", on_click=lambda: current_dataset.choose(managed.blank()))

@@ -7,13 +7,12 @@ import streamlit as st
 
 from core import words
 from core.background import jobs
-from core.curation import audit, health
-from core.datasets import edits
+from core.curation import audit, edits, health
 from core.datasets.dataset import Dataset
 from core.networks import readiness
 from core.training.recipes import STANDARD
 from pages.parts.photos.tick_gallery import Action, tick_gallery
-from pages.parts.shared import current_dataset, pictures, work
+from pages.parts.shared import pictures, steps, work
 from pages.parts.shared.notices import plain
 
 
@@ -73,24 +72,23 @@ def health_check(dataset: Dataset) -> None:
     with right:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(plain(finding.advice))
-            if finding.fix == "drop copies" and st.button("Keep only the largest of each", type="primary"):
-                current_dataset.edit(edits.leave_out_copies, dataset.root, health.spare_copies(finding.photos))
+            if finding.fix == "drop copies" and st.button(
+                "Keep only the largest of each", type="primary", key=f"largest-{steps.turn()}"
+            ):
+                steps.make(edits.leave_out, dataset, health.spare_copies(finding.photos))
             if finding.fix == "add photos":
                 place = {"section": "add", "adding_to": finding.photos["label"].iloc[0]}
                 st.button("Add photos", type="primary", on_click=st.session_state.update, args=(place,))
         if finding.fix == "add photos":
             pictures.gallery(finding.photos, finding.photos["caption"], finding.key)
         else:
-            tick_gallery(dataset, finding.photos, finding.photos["caption"], finding.key, _fixes(dataset, finding))
+            tick_gallery(dataset, finding.photos, finding.photos["caption"], finding.key, _fixes(finding))
 
 
-def _fixes(dataset: Dataset, finding: health.Finding) -> dict[str, Action]:
-    root = dataset.root
-    fine: dict[str, Action] = {"They are fine": lambda rows: edits.approve(root, list(rows["id"]))}
+def _fixes(finding: health.Finding) -> dict[str, Action]:
+    fine: dict[str, Action] = {"They are fine": edits.approve}
     if finding.fix == "choose class":
-        return {"This class is right": lambda rows: health.settle(root, finding, rows)}
+        return {"This class is right": lambda dataset, rows: health.settle(dataset, finding, rows)}
     if finding.fix == "accept suggestion":
-        return {"Take the suggested class": lambda rows: health.take_suggestions(root, rows), **fine}
-    if finding.fix == "drop copies":
-        return {"Leave out": lambda rows: edits.leave_out_copies(root, rows)}
-    return fine
+        return {"Take the suggested class": health.take_suggestions, **fine}
+    return {} if finding.fix == "drop copies" else fine

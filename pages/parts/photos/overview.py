@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from core.datasets import edits, record
+from core.curation import edits
 from core.datasets.dataset import Dataset
 from core.datasets.layouts import PARTS, TEST, VALIDATION
 from core.datasets.split import Plan
 from pages.parts.photos.tick_gallery import tick_gallery
-from pages.parts.shared import current_dataset
+from pages.parts.shared import steps
 from pages.parts.shared.class_box import class_box
 
 PART_HELP = {
@@ -23,7 +23,7 @@ def split_row(dataset: Dataset) -> None:
         for part, count in dataset.counts.sum().items():
             title, meaning = PART_HELP[str(part)]
             st.metric(f"{title} · {count / max(len(dataset.examples), 1):.0%}", f"{count:,}", help=meaning)
-        with st.popover("Change the split", icon=":material/tune:"), st.form("split", border=False):
+        with st.popover("Change the split", icon=":material/tune:"), st.form(f"split-{dataset.plan}", border=False):
             plan, came_with = dataset.plan, dataset.examples.groupby("given")["label"].nunique()
             given = came_with.index[came_with == len(dataset.classes)]
             validation = st.slider(
@@ -36,7 +36,7 @@ def split_row(dataset: Dataset) -> None:
                 "A part that came in a folder of its own is kept as it is, and made for a class that lacks it."
             )
             if st.form_submit_button("Apply"):
-                current_dataset.edit(record.set_plan, dataset.root, Plan(validation / 100, test / 100, seed))
+                steps.make(edits.set_plan, dataset, Plan(validation / 100, test / 100, seed))
 
 
 def classes_and_gallery(dataset: Dataset) -> None:
@@ -60,9 +60,11 @@ def classes_and_gallery(dataset: Dataset) -> None:
         if chosen:
             old = dataset.classes[chosen[0]]
             if new := class_box(
-                [n for n in dataset.classes if n != old], "Rename, or merge into…", f"rename-{id(dataset)}-{chosen}"
+                [n for n in dataset.classes if n != old],
+                "Rename, or merge into…",
+                f"rename-{steps.turn()}-{id(dataset)}-{chosen}",
             ):
-                current_dataset.edit(edits.rename, dataset.root, old, new)
+                steps.make(edits.rename_class, dataset, old, new)
         else:
             st.caption("Tick a class to see only its photos, or to rename or merge it.")
     examples = dataset.examples

@@ -4,12 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from core import words
-from core.curation import pile
-from core.datasets import edits
+from core.curation import edits, pile
 from core.datasets.dataset import Dataset
 from pages.parts.photos.health import looked_closer
 from pages.parts.photos.tick_gallery import tick_gallery
-from pages.parts.shared import current_dataset, pictures, work
+from pages.parts.shared import pictures, steps, work
 from pages.parts.shared.class_box import class_box
 from pages.parts.shared.model_picker import model_picker
 from pages.parts.shared.notices import plain
@@ -34,7 +33,7 @@ def sort_pile(dataset: Dataset) -> None:
     for index in pictures.one_page(pd.DataFrame(index=range(len(remaining))), "heaps", HEAPS_PER_PAGE).index:
         number, heap, rows = remaining[index]
         with place.container(border=True):
-            _heap(dataset, heap, rows, f"heap-{number}-{len(rows)}-{id(dataset)}")
+            _heap(dataset, heap, rows, f"heap-{number}-{len(rows)}-{id(dataset)}-{steps.turn()}")
 
 
 def _look_alikes(dataset: Dataset) -> list[pile.Heap]:
@@ -73,10 +72,10 @@ def _heap(dataset: Dataset, heap: pile.Heap, rows: pd.DataFrame, key: str) -> No
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{words.count(len(rows), 'photo')}**", width="content")
         if heap.suggestion and st.button(f"Accept {plain(heap.suggestion)}", type="primary", key=f"accept-{key}"):
-            current_dataset.edit(edits.relabel, dataset.root, list(rows["id"]), heap.suggestion, True)
-        if name := class_box(dataset.classes, "Name them…", f"name-{key}"):
+            steps.make(edits.relabel, dataset, rows, heap.suggestion, True)
+        if name := class_box(edits.classes_of(dataset), "Name them…", f"name-{key}"):
             # Whatever they are called, a model chose who is in a suggested heap.
-            current_dataset.edit(edits.relabel, dataset.root, list(rows["id"]), name, bool(heap.suggestion))
+            steps.make(edits.relabel, dataset, rows, name, bool(heap.suggestion))
         every = st.toggle("Look through them", key=f"every-{key}")
     if every:
         tick_gallery(dataset, rows, rows["file"], key)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.datasets import edits
+from core.curation import edits
 from core.datasets.dataset import Dataset
 from core.datasets.reasons import Reason
 from pages.parts.photos.tick_gallery import tick_gallery
@@ -19,5 +19,6 @@ def skipped_files(dataset: Dataset) -> None:
     yours = dataset.left_out[dataset.left_out["reason"] == Reason.BY_USER]
     if len(yours):
         st.subheader("Left out by you")
-        back = {"Bring back": lambda rows: edits.approve(dataset.root, list(rows["id"]))}
-        tick_gallery(dataset, yours, yours["label"], "left-out", back)
+        tick_gallery(
+            dataset, yours, yours["label"].replace("", "No class yet"), "left-out", {"Bring back": edits.bring_back}
+        )

@@ -7,7 +7,8 @@ import streamlit as st
 from core import words
 from core.reports import templating
 from core.reports.results import Results
-from pages.parts.shared import pictures, report_parts
+from pages.parts.results.scored_photos import scored_photos
+from pages.parts.shared import report_parts
 from pages.parts.shared.notices import plain
 
 FEW, MOST = 20, 150  # classes in the matrix: at first, and when all are asked for
@@ -70,10 +71,7 @@ def _behind(results: Results, truth: int, said: int, key: str) -> None:
     photos, names = results.behind(truth, said), results.card.classes
     title = f"{names[truth]}, named rightly" if truth == said else f"{names[truth]} taken for {names[said]}"
     with st.card(plain(title), caption=words.count(len(photos), "photo")):
-        place = st.container()
-        page = pictures.one_page(photos, f"behind-{truth}-{said}", 6)
-        with place:
-            report_parts.photos(page, results.captions(page))
+        scored_photos(results, photos, f"behind-{truth}-{said}", 6, is_usual=True)
         if truth != said and (back := int(results.confusion[said, truth])):
             label = f"See {words.count(back, 'photo')} the other way round"
             st.button(label, icon=":material/swap_horiz:", type="tertiary", on_click=_choose, args=(key, (said, truth)))

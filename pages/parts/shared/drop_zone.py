@@ -18,7 +18,7 @@ def uploader(label: str, key: str, on_change: Callable[[], None], megabytes: int
         mount(Path(__file__).with_name("folder_drop.js"), key=f"folders-{key}", height=0)
 
 
-def drop_zone(label: str, name: str, take: Callable[[list[File]], None], large: bool = False) -> None:
+def drop_zone(label: str, name: str, take: Callable[[list[File]], None]) -> None:
     """An uploader that hands its files over and empties itself. A new key is the only way to empty one."""
     key = f"{name}-{st.session_state.get(f'{name}.drops', 0)}"
 
@@ -30,9 +30,6 @@ def drop_zone(label: str, name: str, take: Callable[[list[File]], None], large: 
             except UserError as problem:
                 st.session_state[f"{name}.problem"] = problem
 
-    if large:
-        uploader(label, key, dropped, megabytes=None)
-    else:
-        uploader(label, key, dropped)
+    uploader(label, key, dropped, megabytes=None)
     if problem := st.session_state.pop(f"{name}.problem", None):
         notices.error(problem)

@@ -1,0 +1,62 @@
+"""Whether a folder is a dataset that was seen somewhere else, judged by the content of a few of its photos."""
+
+import random
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ..errors import UserError
+from ..media.files import FileError
+from ..media.listing import list_files
+from ..storage import documents
+from .decisions.ledger import Ledger
+
+SAMPLE_SIZE = 24
+LEAST_KNOWN = 1 / 3  # of the photos that are there, since some may be new, and masks are never examples
+LEAST_FOUND = 0.6  # of the photos that it had, so that a part of it is not taken for the whole
+
+
+@dataclass(frozen=True)
+class Sample:
+    digests: list[str]
+    photos: int  # that they were drawn from
+
+    def __bool__(self) -> bool:
+        return bool(self.digests)
+
+    def is_of(self, known: set[str]) -> bool:
+        share = sum(digest in known for digest in self.digests) / max(len(self.digests), 1)
+        return share >= LEAST_KNOWN and share * self.photos >= LEAST_FOUND * len(known)
+
+
+def sample(root: Path) -> Sample:
+    try:
+        photos = list_files(root).photos
+    except (UserError, OSError):
+        photos = []
+    digests = []
+    for entry in random.Random(0).sample(photos, min(SAMPLE_SIZE, len(photos))):
+        with suppress(FileError):
+            digests.append(entry.file.digest())
+    return Sample(digests, len(photos))
+
+
+def digests(folder: Path) -> set[str]:
+    """Of the files that the dataset with this folder in the workspace had at its last scan, or else in its splits."""
+    try:
+        ids = pd.read_parquet(folder / "scan.parquet", columns=["digest"])["digest"].tolist()
+    except (OSError, ValueError):
+        ids = [id_ for file in folder.glob("split-*.json") for id_ in documents.read(file, dict[str, str])]
+    return {id_.partition("@")[0] for id_ in ids} - {file.name for file in folder.glob("added/*")}
+
+
+def shares_photos(root: Path, folder: Path) -> bool:
+    """Also true where nothing is known to compare them with."""
+    found, known = sample(root), digests(folder)
+    return bool(found) and (not known or not known.isdisjoint(found.digests))
+
+
+def has_decisions(folder: Path) -> bool:
+    return bool(Ledger(folder).history.done)
