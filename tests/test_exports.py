@@ -77,8 +77,9 @@ def test_each_formats_script_agrees_with_the_app(model, recipe, tmp_path, monkey
         assert confidences == pytest.approx([guess.confidence for guess in sure.values()], abs=0.03), suffix
 
 
-def test_script_prepares_a_photo_as_the_app_does(tmp_path, monkeypatch):
-    exif, photo = Image.Exif(), scene(1).convert("RGBA")
+@pytest.mark.parametrize("colour", [(200, 40, 40), (250, 250, 250)])
+def test_script_prepares_a_photo_as_the_app_does(tmp_path, monkeypatch, colour):
+    exif, photo = Image.Exif(), scene(1, colour).convert("RGBA")
     exif[0x0112] = 6  # on its side
     photo.putalpha(scene(2).convert("L"))
     photo.save(file := tmp_path / "photo.png", exif=exif)

@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -10,6 +12,7 @@ from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from core.media import photos
 from core.media.files import MAX_BYTES, File, FileError
+from tests.support.browser import ROOT
 from tests.support.pictures import encoded, scene
 
 PICTURE = scene(1, size=(120, 80))
@@ -61,6 +64,23 @@ def test_photos_come_out_upright(format, orientation):
 )
 def test_transparency_is_laid_on_white(mode, format, options):
     assert decoded(encoded(Image.new(mode, (20, 20), 0), format, **options)).image.getpixel((5, 5)) == (255, 255, 255)
+
+
+@pytest.mark.parametrize(("mode", "format"), [("RGBA", "PNG"), ("LA", "PNG"), ("RGBA", "WEBP"), ("RGBA", "GIF")])
+@pytest.mark.parametrize(("subject", "ground"), [("white", photos.DARK_GROUND), ("grey", (255, 255, 255))])
+def test_the_ground_is_one_that_the_subject_shows_on(mode, format, subject, ground):
+    image = Image.new("RGBA", (64, 64), (255, 255, 255, 0))
+    image.paste(subject, (16, 16, 48, 48))
+    for side in (16, None):
+        assert decoded(encoded(image.convert(mode), format), side=side).image.getpixel((1, 1)) == ground
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "P", "L", "I;16", "F"])
+def test_strips_leave_no_seams(mode, monkeypatch):
+    content = encoded((PICTURE.convert("L") if mode in ("I;16", "F") else PICTURE).convert(mode), "TIFF")
+    whole = decoded(content, side=25).image
+    monkeypatch.setattr(photos, "STRIP_PIXELS", 1000)
+    assert whole.size == (40, 27) and decoded(content, side=25).image == whole
 
 
 def test_grey_cmyk_lab_and_16_bit_look_as_in_a_viewer():
@@ -127,12 +147,33 @@ def test_a_200_megapixel_jpeg_is_decoded_reduced():
     assert photos.WORKING_SIDE <= photo.image.height < 2 * photos.WORKING_SIDE
 
 
-@pytest.mark.parametrize("side", [16_000, 60_000])
-def test_too_many_pixels_are_refused_from_the_header_alone(side):
+@pytest.mark.parametrize(("format", "options"), [("WEBP", {}), ("HEIF", {}), ("JPEG", {"progressive": True})])
+def test_what_cannot_be_read_small_has_a_lower_limit(format, options, monkeypatch):
+    monkeypatch.setattr(photos, "MAX_WHOLE_PIXELS", 5000)
+    monkeypatch.setitem(photos.MAX_PIXELS_OF, "WEBP", 5000)
+    with pytest.raises(FileError, match=f"the limit for .*{format} files"):
+        decoded(encoded(PICTURE, format, **options))
+    assert decoded(encoded(PICTURE), box=(0, 0, 9, 9)).image.size == (60, 40)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_a_large_transparent_photo_is_in_memory_once(tmp_path):
+    Image.new("RGBA", (6000, 5000), (9, 9, 9, 128)).save(tmp_path / "large.png", compress_level=1)
+    script = (
+        "import re, sys; from core.media import photos\n"
+        "peak = lambda: 1024 * int(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])\n"
+        "before = peak(); photos.decode(photos.File.at(sys.argv[1])); print(peak() - before)"
+    )
+    grown = int(subprocess.check_output([sys.executable, "-c", script, tmp_path / "large.png"], cwd=ROOT))
+    assert grown < 1.5 * 4 * 6000 * 5000
+
+
+@pytest.mark.parametrize(("side", "limit"), [(11_000, 110), (16_000, 250), (60_000, 250)])
+def test_too_many_pixels_are_refused_from_the_header_alone(side, limit):
     content = bytearray(encoded(Image.new("L", (1, 1)), "PNG"))
     content[16:24] = struct.pack(">II", side, side)
     content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
-    with pytest.raises(FileError, match="250 megapixels"):
+    with pytest.raises(FileError, match=f"over {limit} megapixels"):
         decoded(bytes(content))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..media import photos
 from ..networks.published import SIDE
 
 
@@ -38,14 +39,16 @@ RUNTIMES = {
 }
 SCRIPT = """\
 # Give this script some photos, and it prints the class and confidence of each. First: pip install pillow {packages}
-import json, pathlib, sys, numpy, PIL.Image as Image, PIL.ImageOps as ImageOps
+import json, pathlib, sys, numpy, PIL.Image as Image, PIL.ImageOps as ImageOps, PIL.ImageStat as ImageStat
 {imports}
 here = pathlib.Path(__file__).parent
 model = {load}
 classes = {{index: name for name, index in json.loads((here / {names!r}).read_bytes()).items()}}
 for path in sys.argv[1:]:
-    photo = ImageOps.exif_transpose(Image.open(path)).convert("RGBA")  # upright, then laid on white
-    photo = Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo).convert("RGB")
+    cut = ImageOps.exif_transpose(Image.open(path)).convert("RGBA")  # upright
+    light = ImageStat.Stat(cut.convert("L"), cut.getchannel("A").point(lambda a: a > {seen})).mean[0] > {light}
+    photo = Image.new("RGB", cut.size, {dark} if light else "white")  # the ground, where it is transparent
+    photo.paste(cut, mask=cut)
     pixels = numpy.float32(photo.resize(({side}, {side}), Image.Resampling.BICUBIC))[None]  # 0-255, never cropped
     shares = {run}
     print(path, classes[shares.argmax()], f"{{shares.max():.4f}}", sep="\\t")
@@ -55,4 +58,5 @@ for path in sys.argv[1:]:
 def script(model: Path, names: Path) -> str:
     runtime = RUNTIMES[model.suffix]
     load = runtime.load.format(file=f"str(here / {model.name!r})")
-    return SCRIPT.format(**vars(runtime) | {"load": load}, names=names.name, side=SIDE)
+    ground = {"seen": photos.SEEN_ALPHA, "light": photos.LIGHT, "dark": photos.DARK_GROUND}
+    return SCRIPT.format(**vars(runtime) | {"load": load}, **ground, names=names.name, side=SIDE)

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, ImageStat, UnidentifiedImageError
 
 from . import pillow_settings
 from .files import MAX_BYTES, File, FileError
@@ -21,14 +21,23 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")  # and HEIF; MPO
 SUFFIXES = frozenset(".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .gif .bmp .tif .tiff".split())
 RAW_SUFFIXES = frozenset(".cr2 .cr3 .crw .nef .nrw .arw .dng .raf .orf .rw2 .pef .srw".split())
 MAX_PIXELS = 250_000_000
+MAX_WHOLE_PIXELS = 110_000_000  # for what can only be decoded whole, at 4 to 8 bytes a pixel
+MAX_PIXELS_OF = {"WEBP": 70_000_000, "AVIF": 70_000_000}  # their decoders take 12
 MARGIN = 0.15  # of the box's longer side
-HUGE_PIXELS = 50_000_000
+HUGE_PIXELS = 25_000_000
+STRIP_PIXELS = 2_000_000  # converted at once, so that a large photo is never in memory twice
+LIGHT, DARK_GROUND = 200, (64, 64, 64)  # a subject that is lighter than this, on average, would vanish on white
+SEEN_ALPHA = 32  # fainter pixels are no part of the subject
 WORKING_SIDE = 448  # twice what the networks see, so that a reduced decode loses nothing that they could use
 
 Box = tuple[int, int, int, int]  # xmin, ymin, xmax, ymax, in upright pixels at full resolution
 
 RAW = "This is a camera RAW file. Export it as JPEG from your photo program."
 TOO_MANY_PIXELS = f"It has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+TOO_MANY_TO_READ_WHOLE = (
+    "It has over {limit} megapixels, the limit for {kind} files. "
+    f"Save a smaller copy, or an ordinary JPEG, which may have {MAX_PIXELS // 10**6}."
+)
 DAMAGED = "The file is damaged or cut off. Copy or download it again."
 
 _one_huge_photo_at_a_time = threading.Lock()
@@ -155,19 +164,47 @@ def _decode(image: Image.Image, side: int | None, box: Box | None) -> Photo:
         raise FileError(TOO_MANY_PIXELS)
     if _is_raw(image):
         raise FileError(RAW)
+    if (
+        side
+        and (kind := _decoded_whole(image))
+        and width * height > (limit := MAX_PIXELS_OF.get(kind, MAX_WHOLE_PIXELS))
+    ):
+        raise FileError(TOO_MANY_TO_READ_WHOLE.format(kind=kind, limit=limit // 10**6))
     if side and box:
         side = side * min(width, height) // max(min(box[2] - box[0], box[3] - box[1]), 1) or side
     if side:
+        if width * height > MAX_WHOLE_PIXELS:  # at half size at most, however small the box
+            side = min(side, min(width, height) // 2)
         image.draft(None, (side, side))
     turned = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8) and image.format != "TIFF"
     with _one_huge_photo_at_a_time if math.prod(image.size) > HUGE_PIXELS else nullcontext():
         image.load()
         shot, profile = _shot(image.getexif()), image.info.get("icc_profile")
-        ImageOps.exif_transpose(image, in_place=True)
-        image = _opaque(_eight_bit(image))
-        if side and min(image.size) >= 2 * side:
-            image = image.reduce(min(image.size) // side)
-        return Photo(_srgb(image, profile), (height, width) if turned else (width, height), *shot)
+        small = _reduced(image, max(min(image.size) // side, 1) if side else 1)
+        small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+        ImageOps.exif_transpose(small, in_place=True)
+        return Photo(_srgb(_opaque(small), profile), (height, width) if turned else (width, height), *shot)
+
+
+def _decoded_whole(image: Image.Image) -> str:
+    """The name of its format, unless that can be decoded at a reduced size."""
+    if image.format in ("JPEG", "MPO"):
+        return "progressive JPEG" if image.info.get("progressive") else ""  # its every coefficient is held to the end
+    return image.format or ""
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """In 8-bit RGB, RGBA or CMYK."""
+    mode = "RGBA" if image.has_transparency_data else "CMYK" if image.mode == "CMYK" else "RGB"
+    if image.mode == mode != "RGBA":
+        return image.reduce(factor) if factor > 1 else image
+    rows = factor * max(STRIP_PIXELS // (image.width * factor), 1)
+    strips = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
+    white = _white(image, strips)
+    small = Image.new(mode, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for strip in strips:
+        small.paste(_eight_bit(image.crop(strip), white).convert(mode).reduce(factor), (0, strip[1] // factor))
+    return small
 
 
 def _shot(exif: Image.Exif) -> tuple[str, float | None]:
@@ -188,18 +225,32 @@ def _is_raw(image: Image.Image) -> bool:
     return is_preview or ExifTags.Base.DNGVersion in tags
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _white(image: Image.Image, strips: list[Box]) -> int | None:
+    """The level that stands for white, in a photo of more than 8 bits."""
     if not image.mode.startswith(("I", "F")):
+        return None
+    if image.mode.startswith("I;16"):
+        return 65535
+    highest = max(np.nan_to_num(np.asarray(image.crop(strip))).max() for strip in strips)
+    return next((white for white in (1, 255, 65535) if highest <= white), 2**31)
+
+
+def _eight_bit(image: Image.Image, white: int | None) -> Image.Image:
+    if not white:
         return image
     levels = np.nan_to_num(np.asarray(image, dtype=np.float32))
-    white = 65535 if image.mode.startswith("I;16") else next((w for w in (1, 255, 65535) if levels.max() <= w), 2**31)
     return Image.fromarray((levels * (255 / white)).round().clip(0, 255).astype(np.uint8))
 
 
 def _opaque(image: Image.Image) -> Image.Image:
-    if image.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
-    return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
+    """The script in `exchange.usage` chooses the ground in the same way."""
+    if image.mode != "RGBA":
+        return image
+    alpha = image.getchannel("A")
+    is_light = ImageStat.Stat(image.convert("L"), alpha.point(lambda level: level > SEEN_ALPHA)).mean[0] > LIGHT
+    ground = Image.new("RGB", image.size, DARK_GROUND if is_light else "white")
+    ground.paste(image, mask=alpha)
+    return ground
 
 
 def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
