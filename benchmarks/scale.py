@@ -10,9 +10,6 @@ from PIL import Image
 
 from benchmarks.harness import PeakMemory, command, heading, open_app, row, seconds, temporary_home
 from core.datasets import edits
-from core.datasets.copies import find_copies
-from core.datasets.survey import Survey, survey
-from core.media.listing import list_files
 from tests.support.browser import Visit
 
 SIZES, CLASSES = (4_000, 40_000), 90
@@ -77,8 +74,6 @@ def measure(visit: Visit, root: Path) -> dict[str, float]:
     found["Undoing an edit, until the page shows it (s)"] = click(
         "Undo", lambda: page.wait_for_function(gone, polling=20)
     )
-    surveys = [one for one in survey(list_files(root).photos) if isinstance(one, Survey)]
-    found["Near-copy search alone (s)"] = seconds(lambda: find_copies(surveys))
     return found
 
 

@@ -71,7 +71,7 @@ def test_copies_and_near_copies_are_one_group(tmp_path):
     ("name", "expected"),
     [
         ("0123456789abcdef0123456789abcdef_{}.jpg", 1),
-        ("x_jpg.rf.0123456789abcdef0123456789abcde{}.jpg", 1),
+        ("x_jpg.rf.0123456789abcdef0123456789abcde{}.jpg", 2),  # one in each class
         ("F16_{}.jpg", 3),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..media.bursts import bursts
-from .copies import Copies
+from .copies import Copies, connected
 
 ENOUGH_GROUPS = 3  # with fewer, a class cannot be both taught and tested
 SOURCE_NAMES = re.compile(
@@ -29,15 +29,25 @@ def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
     """`examples` has file, label, digest, camera and taken; `copies` are positions in it."""
     size, labels = len(examples), examples["label"].to_numpy()
     identical = np.concatenate([copies.same, _sharing(examples["digest"])])
-    sources = [(match := SOURCE_NAMES.search(name)) and (match[1] or match[2]) for name in examples["file"]]
+    sources = list(map(_source, examples["file"].tolist(), labels))
     firm = np.concatenate([identical, _sharing(pd.Series(sources, dtype=object))])
     loose = np.concatenate([copies.near, _sharing(pd.Series(bursts(examples, "label")))])
-    group = _connected(size, firm, loose)
-    few, apart = (pd.Series(g).groupby(labels).nunique() for g in (group, _connected(size, firm)))
+    group = connected(size, firm, loose)
+    few, apart = (pd.Series(g).groupby(labels).nunique() for g in (group, connected(size, firm)))
     optimistic = list(few.index[(few < ENOUGH_GROUPS) & (apart >= ENOUGH_GROUPS)])
     if optimistic:
-        group = _connected(size, firm, loose[~examples["label"].isin(optimistic).to_numpy()[loose].any(axis=1)])
-    return Relations(_connected(size, identical), _connected(size, identical, copies.near), group, optimistic)
+        group = connected(size, firm, loose[~examples["label"].isin(optimistic).to_numpy()[loose].any(axis=1)])
+    return Relations(connected(size, identical), connected(size, identical, copies.near), group, optimistic)
+
+
+def _source(name: str, label: str) -> str | None:
+    """The photo that a file was made from, where its name says so.
+
+    Roboflow keeps only the original's name, and every class may have had its own 1.jpg. Within a class the name has to
+    be believed, because a copy that was turned, sheared or tiled cannot be known by its pixels.
+    """
+    match = SOURCE_NAMES.search(name)
+    return match and (match["kaggle"] or f"{label}/{match['roboflow']}")
 
 
 def _sharing(values: pd.Series) -> np.ndarray:
@@ -46,11 +56,3 @@ def _sharing(values: pd.Series) -> np.ndarray:
     present = np.flatnonzero(codes >= 0)
     first = np.unique(codes[present], return_index=True)[1]
     return np.column_stack([present, present[first][codes[present]]])
-
-
-def _connected(size: int, *links: np.ndarray) -> np.ndarray:
-    from scipy.sparse import coo_array, csgraph  # slow to import, and the first page needs none of it
-
-    pairs = np.concatenate(links).astype(int)
-    graph = coo_array((np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(size, size))
-    return np.asarray(csgraph.connected_components(graph, directed=False)[1])

@@ -79,7 +79,9 @@ def _read(listing: Listing, added: list[Labelled], key: str, on_progress: OnProg
 
     table = pd.DataFrame(rows, columns=COLUMNS).astype({"taken": float, "label": str, "reason": str})
     on_progress("Looking for copies", 0, 0)
-    made = Scan(key, table, find_copies(usable), unreadable, layout.notes, folders)
+    made = Scan(
+        key, table, find_copies(usable, table["source"].tolist(), on_progress), unreadable, layout.notes, folders
+    )
     # A file that the system would not open, as on a drive that dropped out, must get another try.
     refused = any(getattr(about.__cause__, "errno", None) for about in surveyed if not isinstance(about, Survey))
     if rows and not refused:
