@@ -144,7 +144,10 @@ def _check_tensors(parts: dict[str, bytes], card: Card, splits: np.ndarray) -> i
     remembered, remembered_width = memory["taught"].shape
     _require(not remembered or (remembered == len(memory["rows"]) and 0 < remembered_width <= width))
     _require(test["probabilities"].shape == (len(test["rows"]), len(card.classes)))
-    for rows in (memory["rows"], test["rows"]):
+    validation_rows = memory.get("validation_rows", np.empty(0, np.int32))
+    if "validation" in memory:
+        _require(memory["validation"].shape == (len(memory["validation_rows"]), remembered_width))
+    for rows in (memory["rows"], validation_rows, test["rows"]):
         _require(rows.dtype == np.int32 and rows.ndim == 1 and ((rows >= 0) & (rows < len(splits))).all())
     _require((splits[test["rows"]] == "test").all() and len(set(test["rows"].tolist())) == len(test["rows"]))
     _require(len(test["rows"]) == (card.training.tested if card.training else 0))

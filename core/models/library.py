@@ -99,14 +99,6 @@ def labels(model_id: str, part: str) -> pd.Series:
     return table.loc[table["split"] == part, "label"]
 
 
-def learned_from(card: Card) -> set[str]:
-    """Digests of the photos that shaped the model: its training and validation photos."""
-    if not card.training:
-        return set()
-    table = _stored_examples(folder(card.id))
-    return set(table.loc[table["split"] != "test", "digest"].tolist())
-
-
 def test_answers(model_id: str) -> tuple[np.ndarray, np.ndarray]:
     """The rows of `examples` that were tested, and for each the probability of every class."""
     stored = load_file(folder(model_id) / TEST)
@@ -122,6 +114,9 @@ def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabiliti
         "taught": model.memory.taught.astype(np.float16),
         "rows": np.asarray(model.memory.rows, np.int32),
     }
+    if model.memory.validation is not None:
+        memory["validation"] = model.memory.validation.astype(np.float16)
+        memory["validation_rows"] = np.asarray(model.memory.validation_rows, np.int32)
     test: Tensors = {
         "rows": np.asarray(tested_rows, np.int32),
         "probabilities": np.ascontiguousarray(probabilities, np.float32),
@@ -206,7 +201,16 @@ def _load(model_folder: Path) -> Model:
     if card.own_network:
         extractors.append(OwnNetwork(card.own_network, model_folder / NETWORK, card.own_digest))
     head = Head.from_tensors(load_file(model_folder / HEAD))
-    return Model(card, tuple(extractors), head, Memory(memory["taught"].astype(np.float32), memory["rows"]))
+    return Model(card, tuple(extractors), head, _memory(memory))
+
+
+def _memory(stored: Tensors) -> Memory:
+    memory = Memory(stored["taught"].astype(np.float32), stored["rows"])
+    if "validation" not in stored:
+        return memory
+    return replace(
+        memory, validation=stored["validation"].astype(np.float32), validation_rows=stored["validation_rows"]
+    )
 
 
 @lru_cache(maxsize=4)

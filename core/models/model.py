@@ -21,6 +21,8 @@ class Memory:
     taught: np.ndarray  # (things, features): training photos, or descriptions of the classes
     rows: np.ndarray | None = None  # for photos, where each is in the model's table of examples
     foreign: np.ndarray | None = None  # descriptions of what it should not recognise
+    validation: np.ndarray | None = None  # validation photos, kept only to know copies of them; older models have none
+    validation_rows: np.ndarray | None = None
 
     def familiarity(self, vectors: np.ndarray) -> np.ndarray:
         """For each row, how much nearer it is to something that was taught than to anything foreign."""
@@ -44,6 +46,15 @@ class Model:
     def likeness(self, embedding: Embedding) -> np.ndarray:
         """The cosine to each thing that it was taught."""
         return np.asarray(_cosines(self._remembered([embedding]), self.memory.taught)[0])
+
+    def likeness_to_examples(self, embeddings: Sequence[Embedding]) -> tuple[np.ndarray, np.ndarray]:
+        """Cosines (embeddings, examples) to the training and validation examples that it remembers, and their rows."""
+        cosines, rows, memory = [np.empty((len(embeddings), 0), np.float32)], [np.empty(0, int)], self.memory
+        for vectors, places in ((memory.taught, memory.rows), (memory.validation, memory.validation_rows)):
+            if embeddings and vectors is not None and places is not None and len(vectors):
+                cosines.append(_cosines(self._remembered(embeddings), vectors))
+                rows.append(places)
+        return np.concatenate(cosines, axis=1), np.concatenate(rows)
 
     def familiarity(self, embeddings: Sequence[Embedding]) -> np.ndarray:
         if not embeddings or not len(self.memory.taught):

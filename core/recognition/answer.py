@@ -55,6 +55,7 @@ class Answer:
     is_whole: bool = True  # the guess is from the whole photo, not from a box
     camera: str = ""
     taken: float | None = None
+    learned: bool = False  # the model learned from this photo or a copy; only an Identification looks into that
 
 
 def judge(model: Model, embeddings: Sequence[Embedding]) -> list[Guess]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..background.threads import in_order
 from ..embeddings.embedder import AT_ONCE
+from ..embeddings.example import Example
 from ..media.files import FileError
 from ..media.listing import Entry
 from ..models.model import Model
@@ -15,7 +16,8 @@ from ..progress import OnProgress, quietly
 from ..storage import caches
 from ..storage.store import Store
 from .answer import Answer, answers_to
-from .observation import Observer, Preview, open_observer
+from .learned import learned_from, originals_of
+from .observation import Observation, Observer, Preview, open_observer
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Identification:
 
     def run(self, on_progress: OnProgress = quietly) -> list[Answer]:
         """What is cached first, then whole photos, whose answers come several times sooner, then each aircraft."""
+        originals_of(self.model, on_progress)
         with caches.PREVIEWS.open(Preview) as previews, open_observer(self.model.extractors) as observer:
             for start in range(0, len(self.entries), AT_ONCE):
                 on_progress("Identifying", start, len(self.entries))
@@ -51,9 +54,16 @@ class Identification:
         known = {index: (self.entries[index].file, found[key]) for index, key in keys.items() if key in found}
         recalled = zip(known, observer.recall(list(known.values()), self.find), strict=True)
         observations = {index: seen for index, seen in recalled if seen}
-        answers = answers_to(self.model, list(observations.values()), self.find)
-        for index, answer in zip(observations, answers, strict=True):
+        for index, answer in zip(observations, self._answers(observations), strict=True):
             self.answers[index] = answer
+
+    def _answers(self, observations: dict[int, Observation]) -> list[Answer]:
+        seen = list(observations.values())
+        photos = [Example(self.entries[index].file, one.preview.digest) for index, one in observations.items()]
+        sketches = [one.preview.sketch for one in seen]
+        learned = learned_from(self.model, photos, sketches, lambda positions: [seen[at].whole for at in positions])
+        answers = zip(answers_to(self.model, seen, self.find), learned.tolist(), strict=True)
+        return [replace(answer, learned=True) if is_learned else answer for answer, is_learned in answers]
 
     def _observe(
         self, indices: Sequence[int], find: bool, previews: Store[Preview], observer: Observer, on_progress: OnProgress
@@ -67,7 +77,7 @@ class Identification:
                 return Answer(None, str(error))
             if seen.preview != preview:
                 previews.put(key, seen.preview, private=entry.file.in_memory)
-            return answers_to(self.model, [seen], self.find)[0]
+            return self._answers({index: seen})[0]
 
         readiness.make_ready([*self.model.extractors, *[DETR] * find], on_progress)
         message, total = "Finding each aircraft" if find else "Identifying", len(self.entries)

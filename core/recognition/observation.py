@@ -15,6 +15,7 @@ from ..embeddings.example import Example
 from ..media import photos
 from ..media.files import File
 from ..media.photos import Box, Photo
+from ..media.sketches import sketch
 from ..networks.own import Extractor
 from ..networks.published import SIDE
 from ..storage import caches
@@ -34,6 +35,7 @@ class Preview:
     thumbnail: str  # a data URL
     camera: str
     taken: float | None
+    sketch: bytes
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Observer:
     def _whole(self, file: File) -> Observation:
         photo = photos.decode(loaded := file.loaded())
         thumbnail = photos.data_url(photo.image, THUMBNAIL_SIDE)
-        preview = Preview(loaded.digest(), photo.size, thumbnail, photo.camera, photo.taken)
+        preview = Preview(loaded.digest(), photo.size, thumbnail, photo.camera, photo.taken, sketch(photo.image))
         pixels = partial(photos.squash, photo.image, SIDE)
         return Observation(preview, self._embedder.embed(Example(file, preview.digest), pixels))
 

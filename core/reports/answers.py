@@ -12,7 +12,6 @@ from .. import catalogue, words
 from ..errors import UserError
 from ..media.files import File
 from ..media.listing import Entry
-from ..models import library
 from ..models.card import Card
 from ..recognition.answer import Verdict
 from ..recognition.identification import Identification
@@ -87,12 +86,11 @@ def has_class_folders(entries: Sequence[Entry], card: Card) -> bool:
 def report(
     identification: Identification, truth: Truth | None = None, corrections: Mapping[str, str] | None = None
 ) -> Report:
-    learned_from = library.learned_from(identification.model.card)
     rows = {}
     for index, (entry, answer) in enumerate(zip(identification.entries, list(identification.answers), strict=True)):
         if answer is None:
             continue
-        row: dict[str, object] = {NAME: entry.file.name, NOTE: answer.error, "seen": answer.digest in learned_from}
+        row: dict[str, object] = {NAME: entry.file.name, NOTE: answer.error, "seen": answer.learned}
         if guess := answer.guess:
             row |= {PREDICTED: guess.predicted, CONFIDENCE: guess.confidence, VERDICT: guess.verdict}
             notes = ["Provisional"] * answer.provisional + ["The model learned from this photo"] * bool(row["seen"])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,10 @@ import pandas as pd
 
 from .. import words
 from ..datasets.layouts import TEST
+from ..datasets.survey import sketches_of
 from ..embeddings import embedder
-from ..embeddings.example import examples_in
+from ..embeddings.embedding import Embedding
+from ..embeddings.example import Example, examples_in
 from ..media.files import FileError
 from ..media.selection import photos_at
 from ..models import library
@@ -19,6 +22,7 @@ from ..models.head import softmax
 from ..models.model import Model
 from ..networks import readiness
 from ..progress import OnProgress
+from ..recognition.learned import learned_from
 from .answers import by_folder, class_finder
 from .results import Score
 from .robustness import CHANCE, sign_test
@@ -74,7 +78,7 @@ def compare(models: Sequence[Model], folder: Path | None, on_progress: OnProgres
         find = class_finder(model.card.classes)
         said[:, column] = np.array(model.card.classes, object)[shares.argmax(axis=1)]
         truth[:, column] = [label and (find(label) or "") for label in photos["label"]]
-    learned = photos["digest"].isin(set().union(*(library.learned_from(model.card) for model in models))).to_numpy()
+    learned = _learned(models, photos, on_progress)
     known = (truth != "").all(axis=1)
     left_out = {
         "that one of the models learned from": learned.sum(),
@@ -86,6 +90,20 @@ def compare(models: Sequence[Model], folder: Path | None, on_progress: OnProgres
         remarks.append(f"There is no record of what {words.listed(unknown)} learned from, so it may have seen these.")
     confidence = np.column_stack([shares.max(axis=1) for shares in answers])
     return Comparison(models, photos, said, confidence, said == truth, known & ~learned, remarks)
+
+
+def _learned(models: Sequence[Model], photos: pd.DataFrame, on_progress: OnProgress) -> np.ndarray:
+    """For each example, whether any of the models learned from its photo or a copy."""
+    examples = examples_in(photos)
+    wholes = [Example(example.source, example.digest) for example in examples]
+    sketched = list(map(sketches_of(wholes, on_progress).get, photos["digest"]))
+
+    def embeddings(model: Model, positions: list[int]) -> list[Embedding | None]:
+        with embedder.open_embedder(model.extractors) as opened:
+            return opened.cached([examples[position] for position in positions])
+
+    learned = [learned_from(model, wholes, sketched, partial(embeddings, model), on_progress) for model in models]
+    return np.asarray(np.any(learned, axis=0))
 
 
 def _test_photos(models: Sequence[Model]) -> pd.DataFrame:

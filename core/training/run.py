@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 
 import keras
@@ -139,6 +140,11 @@ def _calibrate(session: Session, learned: Learned, reader: Reader, remembering: 
     studied = session.balanced(TRAIN).head(session.history[-1].photos + len(reader.gone))
     rows, features = remembering.read(studied, "Remembering the training photos", _after_grace(session, share=0.85))
     memory = Memory(unit(features.astype(np.float32)), rows)
+    checked, features = remembering.read(
+        session.balanced(VALIDATION), "Remembering the validation photos", _after_grace(session, share=0.85)
+    )
+    if len(rows) and len(checked):
+        memory = replace(memory, validation=unit(features.astype(np.float32)), validation_rows=checked)
     near_copies = session.dataset.examples["near_copy"].to_numpy()[rows]
     return (
         memory,
