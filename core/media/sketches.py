@@ -213,7 +213,7 @@ def _edges(sketches: np.ndarray, views: np.ndarray | int) -> np.ndarray:
     steps = [np.diff(grey, axis=axis) for axis in (1, 2)]
     local = [step - step.mean(axis=axis, keepdims=True) for step, axis in zip(steps, (2, 1), strict=True)]
     edges = np.concatenate([step.reshape(len(grey), 15 * 16) for step in local], axis=1)
-    return np.asarray(edges / (np.linalg.norm(edges, axis=1, keepdims=True) + 0.1))
+    return np.asarray(edges / (np.linalg.norm(edges, axis=1, keepdims=True) + 0.01))
 
 
 def _exposed_as(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ MIN_LIKENESS = 0.8  # of sketches; higher than in a dataset, since choosing anot
 MIN_COSINE = 0.96
 TELLING_LIKENESS = 0.99  # of sketches
 ROUNDING = 0.0005  # of a cosine, since the memory has 16 bits
-STANDS_OUT = 0.18  # its distance from the original, as a share of that from the look-alikes
+STANDS_OUT = 0.12  # its distance from the original, as a share of that from the look-alikes
 LOOK_ALIKE_PLACE = 3  # nearer ones may be the original's own copies
 
 Embeddings = Callable[[list[int]], Sequence[Embedding | None]]  # of the photos at those positions, where known
