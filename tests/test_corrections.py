@@ -127,7 +127,8 @@ def test_a_model_without_a_dataset_has_one_made_and_other_models_show_its_correc
     stranger = replace(model, card=replace(model.card, training=None))
     corrections.correct(identified(stranger, 900), Correction([0], "Green", teach=True))
     assert every_row(open_dataset(managed.corrections()))["label"].tolist() == ["green"]
-    assert really(photo := identified(model, 900)) == {0: {0: "green"}} and not examples_of(colours, photo)
+    photo = identified(model, 900)
+    assert really(photo) == {0: {0: "green"}} and not examples_of(colours, photo)
     corrections.withdraw(Said(model.card), corrections.subject(photo.entries[0].file, photo.answers[0]))
     assert really(photo) == {} and open_dataset(managed.corrections()).classes == []
 

@@ -42,14 +42,20 @@ def test_steps_apply_in_order_are_undone_and_redone_one_by_one_and_touch_no_file
 
     files, states = {path: path.read_bytes() for path in root.glob("*/*")}, [now()]
     for change, said in (
-        (lambda: on(root, edits.relabel, "file in ['a/photo0.jpg', 'b/photo1000.jpg']", "B"), "Filed 1 photo under b; 1 was there already"),
+        (
+            lambda: on(root, edits.relabel, "file in ['a/photo0.jpg', 'b/photo1000.jpg']", "B"),
+            "Filed 1 photo under b; 1 was there already",
+        ),
         (lambda: on(root, edits.leave_out, "file == 'a/photo1.jpg'"), "Left out 1 photo"),
         (lambda: edits.add(open_dataset(root), new_photos(3), "a"), "Added 3 photos to a"),
-        (lambda: edits.set_plan(open_dataset(root), Plan(0.2, 0.4, 1)), "Changed the split to 20% validation, 40% test, seed 1"),
+        (
+            lambda: edits.set_plan(open_dataset(root), Plan(0.2, 0.4, 1)),
+            "Changed the split to 20% validation, 40% test, seed 1",
+        ),
         (lambda: edits.rename_class(open_dataset(root), "a", "Alpha"), "Renamed a to Alpha"),
         (lambda: edits.rename_class(open_dataset(root), "c", "B"), "Merged c into B"),
         (lambda: edits.rename(open_dataset(root), "Mine"), "Renamed “set” to “Mine”"),
-    ):  # fmt: skip
+    ):
         change()
         assert summary(root) == said and now() != states[-1]
         states.append(now())

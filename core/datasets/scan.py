@@ -106,7 +106,8 @@ def _read(
 
     table = pd.DataFrame(rows, columns=COLUMNS).astype({"taken": float, "label": str, "reason": str})
     on_progress("Looking for copies", 0, 0)
-    made = Scan(key, table, find_copies(usable), unused + layout.unused, layout.notes, folders, layout.offers)
+    copies = find_copies(usable, table["source"].tolist(), on_progress)
+    made = Scan(key, table, copies, unused + layout.unused, layout.notes, folders, layout.offers)
     # A file that the system would not open, as on a drive that dropped out, must get another try.
     refused = any(getattr(about.__cause__, "errno", None) for about in surveyed if not isinstance(about, Survey))
     if rows and not refused:

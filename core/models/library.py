@@ -90,21 +90,14 @@ def load(model_id: str) -> Model:
 
 def examples(model_id: str, part: str = "") -> pd.DataFrame:
     """The dataset as it was at training, or one part of its split: id, digest, file, source, box, label and split."""
-    return _examples(folder(model_id), part)
+    run = _card(folder(model_id)).training
+    return _examples(folder(model_id), part, run.dataset if run else "", run.dataset_root if run else None)
 
 
 def labels(model_id: str, part: str) -> pd.Series:
     """Quicker than `examples`, which also works out where each photo is."""
     table = _stored_examples(folder(model_id))
     return table.loc[table["split"] == part, "label"]
-
-
-def learned_from(card: Card) -> set[str]:
-    """Digests of the photos that shaped the model: its training and validation photos."""
-    if not card.training:
-        return set()
-    table = _stored_examples(folder(card.id))
-    return set(table.loc[table["split"] != "test", "digest"].tolist())
 
 
 def test_answers(model_id: str) -> tuple[np.ndarray, np.ndarray]:
@@ -122,6 +115,9 @@ def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabiliti
         "taught": model.memory.taught.astype(np.float16),
         "rows": np.asarray(model.memory.rows, np.int32),
     }
+    if model.memory.validation is not None:
+        memory["validation"] = model.memory.validation.astype(np.float16)
+        memory["validation_rows"] = np.asarray(model.memory.validation_rows, np.int32)
     test: Tensors = {
         "rows": np.asarray(tested_rows, np.int32),
         "probabilities": np.ascontiguousarray(probabilities, np.float32),
@@ -206,7 +202,16 @@ def _load(model_folder: Path) -> Model:
     if card.own_network:
         extractors.append(OwnNetwork(card.own_network, model_folder / NETWORK, card.own_digest))
     head = Head.from_tensors(load_file(model_folder / HEAD))
-    return Model(card, tuple(extractors), head, Memory(memory["taught"].astype(np.float32), memory["rows"]))
+    return Model(card, tuple(extractors), head, _memory(memory))
+
+
+def _memory(stored: Tensors) -> Memory:
+    memory = Memory(stored["taught"].astype(np.float32), stored["rows"])
+    if "validation" not in stored:
+        return memory
+    return replace(
+        memory, validation=stored["validation"].astype(np.float32), validation_rows=stored["validation_rows"]
+    )
 
 
 @lru_cache(maxsize=4)
@@ -215,9 +220,19 @@ def _stored_examples(model_folder: Path) -> pd.DataFrame:
 
 
 @lru_cache(maxsize=6)
-def _examples(model_folder: Path, part: str) -> pd.DataFrame:
+def _examples(model_folder: Path, part: str, root_then: str, root_now: Path | None) -> pd.DataFrame:
+    """The photos follow their dataset, and the workspace, wherever those have gone."""
+    datasets = workspace.home("datasets")
+
+    def located(stored: str) -> Path:
+        if (path := Path(stored)).parts[-4:-1:2] == ("datasets", "added"):
+            return datasets.joinpath(*path.parts[-3:])
+        if root_now and str(root_now) != root_then and path.is_relative_to(root_then):
+            return root_now / path.relative_to(root_then)
+        return model_folder / path
+
     table = _stored_examples(model_folder)
     table = table[table["split"] == part] if part else table
     locations = zip(*(table[column].tolist() for column in ("file", "path", "member")), strict=True)
-    sources = [File(name, model_folder / path, member) for name, path, member in locations]
+    sources = [File(name, located(path), member) for name, path, member in locations]
     return table.drop(columns=["path", "member"]).assign(source=sources)
