@@ -137,13 +137,13 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=list(SIZES))
     parser.add_argument("--only", choices=("datasets", "identify", "speed"))
     asked = parser.parse_args()
+    if asked.only in (None, "speed"):  # first, or a training worker that ends would add its CPU time
+        speed(asked.sizes, asked.earlier)
     if asked.only in (None, "datasets"):
         in_datasets()
     if asked.only in (None, "identify"):
         in_identify("side-views", "quick")
         in_identify("civil", "standard")
-    if asked.only in (None, "speed"):
-        speed(asked.sizes, asked.earlier)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from PIL import Image
 
 SIDE = 32
 RIM = 0.1  # of each side is ignored: that is where a copy is cut, captioned or signed
-MAX_BITS = 14  # of the 64 in a hash
+MAX_BITS = 12  # of the 64 in a hash
 MIN_LIKENESS = 0.62  # correlation of edges
 MAX_RESAVE_LEVELS = 5  # how far saving again moves any pixel of a sketch
 SAME_GROUND = 0.8  # share of a sketch
@@ -19,7 +19,7 @@ BAND_BITS = 16
 CROWD = 6  # hashes compared per matching band, so that a thousand alike cost no more than a thousand apart
 SHORTLIST = 32  # hashes for each photo whose sketches are compared
 NEAREST = CROWD  # photos that one in a full band is paired with
-AT_ONCE = 500  # photos
+AT_ONCE = 100  # photos, so that their look-ups fit in the processor's cache
 
 Span = tuple[float, float]
 
@@ -83,12 +83,43 @@ def stacked(sketches: Iterable[bytes]) -> np.ndarray:
     return np.frombuffer(b"".join(sketches), np.uint8).reshape(-1, SIDE, SIDE)
 
 
+class _Band:
+    """Hashes, looked up by BAND_BITS of their bits."""
+
+    def __init__(self, hashes: np.ndarray, shift: int) -> None:
+        self._shift = shift
+        values = self.of(hashes)
+        sizes = np.bincount(values, minlength=2**BAND_BITS)
+        self.sizes = sizes.clip(0, CROWD).astype(np.uint8)
+        self._order, self._starts = np.argsort(values, kind="stable"), (np.cumsum(sizes) - sizes).astype(np.int32)
+        self._sorted = hashes[self._order]
+
+    def of(self, hashes: np.ndarray) -> np.ndarray:
+        return (hashes >> self._shift).astype(np.uint16)
+
+    def close_to(self, queries: np.ndarray) -> np.ndarray:
+        """(2, pairs): positions among the queries, and among the hashes."""
+        flips = np.array([0, *(1 << bit for bit in range(BAND_BITS))], np.intp)
+        probes = (self.of(queries)[:, None] ^ flips).ravel()
+        sizes = self.sizes.take(probes)
+        hits = np.flatnonzero(sizes > 0)
+        asking, at, left = hits // len(flips), self._starts.take(probes.take(hits)), sizes.take(hits)
+        pairs = [np.empty((2, 0), int)]
+        while len(asking):
+            close = np.flatnonzero(np.bitwise_count(self._sorted.take(at) ^ queries.take(asking)) <= MAX_BITS)
+            pairs.append(np.stack([asking[close], self._order[at[close]]]))
+            more = np.flatnonzero(left > 1)
+            asking, at, left = asking.take(more), at.take(more) + 1, left.take(more) - 1
+        return np.concatenate(pairs, axis=1)
+
+
 class Index:
     """Sketches to search among. A search takes time in proportion to the number of sketches that ask."""
 
     def __init__(self, sketches: np.ndarray) -> None:
         self._sketches = sketches
         self._hashes = np.concatenate([_hashes(sketches[some], 1)[:, 0] for some in _batches(len(sketches))])
+        self._bands = [_Band(self._hashes, shift) for shift in range(0, 64, BAND_BITS)]
 
     def among_themselves(self) -> Proposals:
         """Each pair once. Since every photo asks, the uncut one of a pair finds the other."""
@@ -123,36 +154,14 @@ class Index:
         every = Proposals(first, second, view, likeness, unchanged)
         return every[(likeness >= MIN_LIKENESS) | every.is_still | every.is_rival]
 
-    @cached_property
-    def _bands(self) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """For each quarter of the hash: the photos in its order, and each value's start and count in that."""
-        bands = []
-        for shift in range(0, 64, BAND_BITS):
-            values = (self._hashes >> shift).astype(np.uint16)
-            sizes = np.bincount(values, minlength=2**BAND_BITS)
-            bands.append(
-                (np.argsort(values, kind="stable"), np.cumsum(sizes) - sizes, sizes.clip(0, CROWD).astype(np.uint8))
-            )
-        return bands
-
     def _close_hashes(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Two hashes within 7 bits of each other differ by at most one bit in one of four bands; many within 14 do."""
-        flips = np.array([0, *(1 << bit for bit in range(BAND_BITS))], np.uint16)
-        pairs, size = [], max(len(self._hashes), 1)
-        for shift, (order, starts, sizes) in zip(range(0, 64, BAND_BITS), self._bands, strict=True):
-            probes = ((queries >> shift).astype(np.uint16)[:, None] ^ flips).ravel()
-            hits = np.flatnonzero(sizes[probes])
-            for place in range(CROWD):
-                asking, found = hits // len(flips), order[starts[probes[hits]] + place]
-                close = np.bitwise_count(self._hashes[found] ^ queries[asking]) <= MAX_BITS
-                pairs.append(asking[close] * size + found[close])
-                hits = hits[sizes[probes[hits]] > place + 1]
-        return np.divmod(np.unique(np.concatenate(pairs)), size)
+        """Two hashes within 7 bits of each other differ by at most one bit in one of four bands; many within 12 do."""
+        pairs = np.concatenate([band.close_to(queries) for band in self._bands], axis=1)
+        size = max(len(self._hashes), 1)
+        return np.divmod(np.unique(pairs[0] * size + pairs[1]), size)
 
     def _is_crowded(self, hashes: np.ndarray) -> np.ndarray:
-        bands = zip(range(0, 64, BAND_BITS), self._bands, strict=True)
-        counts = [sizes[(hashes >> shift).astype(np.uint16)] for shift, (_, _, sizes) in bands]
-        return np.asarray(np.max(counts, axis=0) == CROWD)
+        return np.asarray(np.any([band.sizes[band.of(hashes)] == CROWD for band in self._bands], axis=0))
 
     @cached_property
     def _crowd(self) -> tuple[np.ndarray, Any]:
