@@ -13,6 +13,7 @@ if str(HERE) not in sys.path:  # Streamlit does not see to this for a callable a
 
 from core.guests import room
 from core.guests.gate import Gate
+from pages.parts.photos import class_drop
 from pages.parts.shared import (
     live_chart,
     notices,
@@ -55,7 +56,7 @@ def _show(listed: tuple[tuple[str, str, str], ...]) -> None:
 
 app = st.App(
     for_guests if visitor.is_guest() else main,
-    routes=[live_chart.PLOTLY_ROUTE],
+    routes=[live_chart.PLOTLY_ROUTE, *([] if visitor.is_guest() else [class_drop.ROUTE])],
     middleware=[Middleware(SameOrigin), *([Middleware(Gate, open_room)] if (open_room := room.current()) else [])],
     on_script_error=visitor.show_failure if visitor.is_guest() else notices.show_failure,
 )

@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.harness import PeakMemory, command, heading, open_app, row, seconds, temporary_home
-from core.datasets import edits
+from core.curation import edits
+from core.datasets.dataset import open_dataset
 from core.datasets.dataset import open_dataset
 from tests.support.browser import Visit
 

@@ -71,15 +71,16 @@ def results() -> None:
             if report.totals and report.totals.remark:
                 st.caption(plain(report.totals.remark))
             saving_progress()
-            last_correction(said)
         selected = answer_table(identification, rows, view) if begun and len(report.table) else []
     if selected and (answer := identification.answers[selected[0]]):
-        with close_up.container(border=True):
+        with close_up.container(border=True, key="close-up"):
             aircraft = photo_detail(
                 model, identification.entries[selected[0]].file, answer, really.get(selected[0], {})
             )
             if answer.guess:
                 correction_form(identification, said, selected, aircraft if len(selected) == 1 else 0)
+    with close_up:
+        last_correction(said)
 
 
 results()

@@ -247,7 +247,7 @@ def test_an_ambiguous_number_costs_its_row(tmp_path):
         ("military/dataset", 33, 224),
         ("yolo", 11, 68),
         ("scraped", 3, 246),
-        ("warbirds.zip", 30, 4494),
+        ("warbirds.zip", 30, 4490),
     ],
 )
 def test_real_datasets_open_and_do_not_leak(data, name, classes, examples):

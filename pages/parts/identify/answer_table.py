@@ -16,6 +16,7 @@ COLUMNS = {
     "Photo": st.column_config.ImageColumn(width=76),
     answers.NAME: st.column_config.TextColumn(width=140),
     answers.CONFIDENCE: st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, width=125),
+    answers.REALLY: st.column_config.TextColumn(help="What you said that it is.", width=100),
     answers.AIRCRAFT: st.column_config.NumberColumn(help="How many were found. The row names the largest.", width=66),
 }
 
