@@ -13,6 +13,7 @@ if str(HERE) not in sys.path:  # Streamlit does not see to this for a callable a
 
 from core.guests import room
 from core.guests.gate import Gate
+from pages.parts.guests.door_notice import DoorNotice
 from pages.parts.shared import (
     live_chart,
     notices,
@@ -53,9 +54,10 @@ def _show(listed: tuple[tuple[str, str, str], ...]) -> None:
     st.navigation(pages, position="top").run()
 
 
+guarding = [Middleware(Gate, open_room), Middleware(DoorNotice)] if (open_room := room.current()) else []
 app = st.App(
     for_guests if visitor.is_guest() else main,
     routes=[live_chart.PLOTLY_ROUTE],
-    middleware=[Middleware(SameOrigin), *([Middleware(Gate, open_room)] if (open_room := room.current()) else [])],
+    middleware=[Middleware(SameOrigin), *guarding],
     on_script_error=visitor.show_failure if visitor.is_guest() else notices.show_failure,
 )

@@ -29,15 +29,17 @@ def answers() -> None:
         known = f"{len(card.classes)} kinds" if len(card.classes) > 12 else words.listed(card.classes, 12)
         queue = f" {words.count(ahead, 'guest')} ahead of you." if ahead else ""
         st.markdown(f"**{plain(card.name)}** knows {plain(known)}.{queue}")
-    else:
+    elif room.chosen:
         notices.notes(["The presenter's computer is getting ready. Photos that you send will wait for it."])
+    else:
+        notices.notes(["The presenter has to choose another model. Photos that you send will wait for it."])
     if not guest.photos:
         samples(try_sample, not offer or offer.model.card.knows_aircraft)
         return
     with st.container(key="replies"):
         for sent in guest.photos:
             with st.container(border=True):
-                answer_card(sent)
+                answer_card(sent, offer)
     st.button("Clear my photos", icon=":material/close:", on_click=room.clear, args=(guest,))
 
 

@@ -4,18 +4,15 @@ import segno
 import streamlit as st
 
 from core.lessons import inside
-from core.models.choice import Choice
 from core.networks.published import EFFICIENTNET
-from pages.parts.shared import visitor, work
-from pages.parts.shared.model_picker import find_switch, model_picker, start_on
+from pages.parts.guests.offer_picker import offer_picker
+from pages.parts.shared import visitor
 from pages.parts.shared.opened_network import opened
 
 room, presenter = visitor.here()
-if not presenter.is_presenter or not room.chosen:
+if not presenter.is_presenter:
     st.stop()
-link, before = room.link(room.guest_key), room.chosen
-if "model" not in st.session_state:
-    start_on(Choice.of(before.model, before.find))
+link = room.link(room.guest_key)
 
 code, settings = st.columns([5, 4], gap="large")
 with code:
@@ -38,12 +35,7 @@ with settings:
 
     attendance()
     with st.card("What guests use", height="content"):
-        model = model_picker()
-        find = find_switch(model)
-        if Choice.of(model, find) != Choice.of(before.model, before.find):
-            room.offer(model, find)
-        if room.preparing:
-            work.succeeded(room.preparing)
+        offer_picker(room)
         st.caption("Guests see its name and its classes, never your photos.")
     if not inside.is_open(EFFICIENTNET):
         with st.expander("Get lesson 10 ready for guests", key="last-lesson", on_change="rerun") as last_lesson:

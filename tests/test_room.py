@@ -1,5 +1,6 @@
 """Guest mode without a browser: the queue, the limits, the gate and the address."""
 
+import shutil
 import socket
 from types import SimpleNamespace
 
@@ -12,11 +13,12 @@ from starlette.websockets import WebSocketDisconnect
 from core import cli
 from core.cli import serve, show
 from core.errors import UserError
-from core.guests import address, reply
+from core.guests import address, gate, reply
 from core.guests import room as limits
 from core.guests.gate import Gate
 from core.guests.room import Busy, Room
 from core.media.files import File
+from core.models import library
 from core.storage import workspace
 from tests.support.pictures import encoded, scene
 
@@ -102,6 +104,31 @@ def test_guests_keep_the_last_model_when_the_next_cannot_be_made_ready(ready, mo
     assert not ready.offered.find
 
 
+def test_a_rename_reaches_the_room_and_its_answers_stay_current(ready, model):
+    ready.send(guest := ready.admit(ready.guest_key), RED)
+    ready.answer_next()
+    library.rename(model.card.id, "Paint")
+    ready.follow_library()
+    assert ready.offered is ready.chosen and ready.offered.model.card.name == "Paint"
+    assert ready.offered.is_behind(guest.photos[0].reply)
+
+
+def test_photos_wait_for_the_presenter_when_the_model_is_deleted(ready, model):
+    shutil.copytree(library.folder(model.card.id), library.folder("twin"))
+    ready.send(guest := ready.admit(ready.guest_key), RED)
+    ready.answer_next()
+    library.delete(model.card.id)
+    ready.follow_library()
+    ready.send(guest, BLUE)
+    ready.answer_next()
+    assert (ready.chosen, ready.offered, ready.withdrawn, guest.waiting) == (None, None, "colours", 1)
+    ready.offer(library.load("twin"), find=False)
+    ready.preparing.result()
+    ready.answer_next()
+    assert [ready.offered.is_behind(sent.reply) for sent in guest.photos] == [True, False]
+    assert not ready.withdrawn
+
+
 def test_a_full_room_takes_a_guest_only_in_place_of_one_who_left(room, monkeypatch):
     monkeypatch.setattr(limits, "MAX_GUESTS", 1)
     first = room.admit(room.guest_key)
@@ -147,10 +174,13 @@ def test_the_server_enforces_the_upload_limits(room, client, monkeypatch):
 def test_a_connection_needs_the_key_and_tabs_are_limited(room, client, monkeypatch):
     with pytest.raises(WebSocketDisconnect), client.websocket_connect("/_stcore/stream"):
         pass
+    assert client.get(gate.DOOR_PATH).text == gate.LAPSED
     client.get("/", params={"key": room.guest_key})
     monkeypatch.setattr(limits, "MAX_TABS", 1)
+    assert client.get(gate.DOOR_PATH).text == ""
     with client.websocket_connect("/_stcore/stream"):
         assert room.guests()[0].tabs == 1
+        assert client.get(gate.DOOR_PATH).text == limits.TOO_MANY_TABS
         with pytest.raises(WebSocketDisconnect), client.websocket_connect("/_stcore/stream"):
             pass
 

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from core.guests import gate, room
 from core.models import library
 from core.networks.published import DETR
 from core.networks.runtime import converted_file
@@ -36,6 +37,10 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 main(sys.argv[1:])
 """
+# Holds a place as a tab does, without the seconds that it takes to draw one.
+ANOTHER_TAB = """() => new Promise((opened) => {
+  (window.others ??= []).push(Object.assign(new WebSocket(`ws://${location.host}/_stcore/stream`), { onopen: opened }));
+})"""
 
 
 def on_disk():
@@ -125,6 +130,18 @@ def test_a_room_of_two_guests_and_a_presenter(model, chromium, tmp_path, monkeyp
             expect(bob.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
             assert not re.search("Paint|Your last run|Train a small|Download it|went wrong", bob.inner_text("body"))
         bob.get_by_text("the presenter has not got ready").wait_for()
-        bob.close()
+
+        for _ in range(room.MAX_TABS - 1):
+            bob.evaluate(ANOTHER_TAB)
+        with bob.expect_popup() as fifth:
+            bob.evaluate("void open('/')")
+        notice = fifth.value.locator("#door-notice:visible")
+        expect(notice).to_have_text(room.TOO_MANY_TABS)
+        bob.evaluate("others.pop().close()")
+        fifth.value.get_by_text("Paint *pots* knows").wait_for()
+        expect(notice).to_have_count(0)
         assert on_disk() == before
         assert not psutil.Process(show.pid).children()
+    with open_show(int(show.url.rpartition(":")[2])):
+        expect(notice).to_have_text(gate.LAPSED)
+    bob.close()

@@ -8,9 +8,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from ..errors import UserError
-from .room import Busy, Guest, Room
+from .room import TOO_MANY_TABS, Busy, Guest, Room
 
 PHOTO_PATH = "/photo"
+DOOR_PATH = "/door"  # says why a tab cannot connect, or nothing if it can
 UPLOAD_SECONDS = 120
 # Streamlit's own uploads pass through a temporary file, and have no limit on their number.
 CLOSED = ("/_stcore/upload_file", "/_stcore/metrics")
@@ -19,6 +20,7 @@ NOTICE = (
     '<p style="font: 1.2rem system-ui; margin: 3rem 1.5rem">{}</p>'
 )
 NO_KEY = "Scan the code on the presenter's screen to come in."
+LAPSED = "Your invitation has run out. Scan the code on the presenter's screen to come back in."
 
 
 class Gate:
@@ -50,7 +52,9 @@ class Gate:
         if "key" in request.query_params:
             return self._admit(request.query_params["key"], guest)
         if not guest:
-            return HTMLResponse(NOTICE.format(NO_KEY), 403)
+            return PlainTextResponse(LAPSED, 403) if path == DOOR_PATH else HTMLResponse(NOTICE.format(NO_KEY), 403)
+        if path == DOOR_PATH:
+            return PlainTextResponse("" if guest.may_open_tab else TOO_MANY_TABS)
         if (request.method, path) == ("POST", PHOTO_PATH):
             return await self._take_photo(guest, request)
         if request.method not in ("GET", "HEAD") or path.startswith(CLOSED):

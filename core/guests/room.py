@@ -13,6 +13,7 @@ from ..background.tasks import Task
 from ..background.threads import WORKERS
 from ..errors import UserError
 from ..media.files import File
+from ..models import library, ready_made
 from ..models.model import Model
 from ..networks import readiness
 from ..networks.published import DETR
@@ -30,6 +31,7 @@ MAX_TABS = 4
 FORGET_AFTER = 300  # seconds away; a phone drops its connection while its camera is open
 TOO_LARGE = f"It is over {words.size(MAX_BYTES)}. Send a smaller copy."
 TOO_MANY = f"You have sent your {MAX_PHOTOS} photos. There is more to try under Learn."
+TOO_MANY_TABS = f"Planespotter is already open in {MAX_TABS} of your tabs. Close one, and this page will come in."
 FAILED = "Something went wrong. Try again, or tell the presenter."  # the real cause may name the presenter's files
 
 
@@ -58,11 +60,21 @@ class Guest:
     def waiting(self) -> int:
         return sum(sent.reply is None for sent in self.photos)
 
+    @property
+    def may_open_tab(self) -> bool:
+        return self.tabs < MAX_TABS
 
-@dataclass(frozen=True)
+
+@dataclass(eq=False)
 class Offer:
+    """One choice by the presenter. It is the same offer after its model is renamed."""
+
     model: Model
     find: bool
+
+    def is_behind(self, reply: Reply) -> bool:
+        """Whether it was this model that answered. The ready-made one is another when it is narrowed."""
+        return (reply.card.id, reply.card.classes) == (self.model.card.id, self.model.card.classes)
 
 
 class Room:
@@ -74,6 +86,7 @@ class Room:
         self.cookie = f"planespotter-{url.rpartition(':')[2]}"  # browsers share cookies between ports
         self.chosen: Offer | None = None
         self.offered: Offer | None = None  # the last choice whose networks were ready
+        self.withdrawn = ""  # the name of a chosen model that has gone, until the presenter chooses again
         self.preparing: Task[None] | None = None
         self.answered = 0
         self.turns: Turns[Sent] = Turns()
@@ -84,16 +97,28 @@ class Room:
     def link(self, key: str) -> str:
         return f"{self.url}/?key={key}"
 
-    def offer(self, model: Model, find: bool) -> None:
+    def offer(self, model: Model, find: bool) -> Offer:
         """Guests keep the model before until this one is ready."""
-        self.chosen = chosen = Offer(model, find)
+        chosen = Offer(model, find)
 
         def prepare(on_progress: OnProgress) -> None:
             readiness.make_ready([*model.extractors, *[DETR] * find], on_progress)
-            if self.chosen is chosen:
-                self.offered = chosen
+            with self._lock:
+                if self.chosen is chosen:
+                    self.offered = chosen
 
-        self.preparing = Task(prepare)
+        with self._lock:
+            self.chosen, self.withdrawn, self.preparing = chosen, "", Task(prepare)
+        return chosen
+
+    def follow_library(self) -> None:
+        """Models are renamed and deleted in another process. Only the presenter replaces one that has gone."""
+        for offer in {self.offered, self.chosen}:
+            if offer and offer.model.card.id != ready_made.ID:
+                try:
+                    offer.model = library.load(offer.model.card.id)
+                except UserError:
+                    self._withdraw(offer)
 
     def guests(self) -> list[Guest]:
         with self._lock:
@@ -123,8 +148,8 @@ class Room:
     def tab(self, guest: Guest) -> Iterator[None]:
         """For as long as one of their pages is connected."""
         with self._lock:
-            if guest.tabs >= MAX_TABS:
-                raise Busy("Close your other tabs.")
+            if not guest.may_open_tab:
+                raise Busy(TOO_MANY_TABS)
             guest.tabs += 1
         try:
             yield
@@ -171,10 +196,10 @@ class Room:
             self.clear(guest)
 
     def answer_next(self, patience: float = 0) -> None:
-        if not self.offered:
+        if not (offer := self.offered):
             time.sleep(patience)
         elif sent := self.turns.take(patience):
-            offer = self.offered
+            offer = self.offered or offer  # it may have changed during the wait
             try:
                 reply = reply_to(File(sent.name, sent.content), offer.model, offer.find)
             except Exception:
@@ -191,11 +216,19 @@ class Room:
 
         def work() -> None:
             while True:
+                self.follow_library()
                 self.answer_next(patience=1)
                 self.forget_those_who_left()
 
         for _ in range(WORKERS):
             threading.Thread(target=work, daemon=True).start()
+
+    def _withdraw(self, offer: Offer) -> None:
+        with self._lock:
+            if self.offered is offer:
+                self.offered = None
+            if self.chosen is offer:
+                self.chosen, self.withdrawn, self.preparing = self.offered, offer.model.card.name, None
 
     def _release(self, sent: Sent) -> None:
         self._waiting_bytes -= len(sent.content)
