@@ -18,7 +18,7 @@ from ..models import library, model, ready_made
 from ..recognition.identification import Identification
 from ..reports import answers, records
 from ..storage import workspace
-from .display import progress_bar
+from .display import messages, progress_bar
 
 Location = str | os.PathLike[str]
 Photo = Location | Image.Image
@@ -96,6 +96,8 @@ class Model:
     def export(self, file: Location, *, with_photos: bool = False, progress: bool = True) -> list[Path]:
         """Write it as .keras, .h5, .tflite, .onnx or .planespotter, replacing any such file. Returns the files written.
 
+        Photos that cannot be found are left out, and named on standard error.
+
         >>> [path.name for path in model.export("jets.tflite")]
         ['jets.tflite', 'jets.class_indices.json', 'jets.predict.py']
         """
@@ -105,7 +107,10 @@ class Model:
             )
         target = export.check_target(Path(file))
         with progress_bar(progress) as show:
-            return export.export(self.card.id, target, show, with_photos)
+            files = export.export(self.card.id, target, show, with_photos)
+        if with_photos and (remark := export.photos_left_out(self.card.id, target)):
+            messages.print(remark)
+        return files
 
     def _identified(self, entries: list[Entry], whole: bool, progress: bool) -> Identification:
         identification = Identification(self._model, entries, find=self.card.knows_aircraft and not whole)

@@ -104,6 +104,18 @@ class Job:
     def stop(self) -> None:
         (self.folder / "stop").touch()
 
+    def kill(self) -> None:
+        """End it at once. Unlike `stop`, this reaches a worker that is deep inside a library."""
+        if not self.is_running():
+            return
+        with suppress(psutil.Error):
+            launcher = psutil.Process(int((self.folder / "pid").read_bytes()))
+            for process in (processes := [*launcher.children(recursive=True), launcher]):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            psutil.wait_procs(processes, timeout=5)
+        Reporter(self).end(State.STOPPED, "It was stopped. Try again.")
+
     def status(self) -> Status:
         alive = self._is_alive()  # asked first: a job that ends in between has then written its last event
         *lines, _unfinished = (self.folder / "events.jsonl").read_bytes().split(b"\n")
@@ -205,6 +217,15 @@ def start(kind: Kind, request: object) -> Job:
     return job
 
 
+def run(kind: Kind, request: object, on_progress: OnProgress) -> Any:
+    """Start a job and wait for its result. For work that must not go on after Ctrl-C has ended the wait."""
+    job = start(kind, request)
+    try:
+        return job.wait(on_progress)
+    finally:
+        job.kill()
+
+
 def warm_up(kind: Kind) -> None:
     """Have a worker load its libraries while the user is still choosing. It leaves if no job comes."""
     with _starting():
@@ -213,13 +234,18 @@ def warm_up(kind: Kind) -> None:
 
 def await_request(job: Job) -> bool:
     """For a worker: wait to be given a job, and say whether one came."""
-    launcher, end = int(os.environ[LAUNCHER]), time.monotonic() + STANDBY_SECONDS
-    while not (job.folder / "pid").exists() and time.monotonic() < end and psutil.pid_exists(launcher):
+    end = time.monotonic() + STANDBY_SECONDS
+    while not (job.folder / "pid").exists() and time.monotonic() < end and launcher_lives():
         time.sleep(0.05)
     with _starting():
         if not (job.folder / "pid").exists():
             shutil.rmtree(job.folder, ignore_errors=True)
     return (job.folder / "pid").exists()
+
+
+def launcher_lives() -> bool:
+    """For a worker."""
+    return psutil.pid_exists(int(os.environ[LAUNCHER]))
 
 
 def latest(kind: Kind) -> Job | None:

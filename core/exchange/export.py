@@ -1,13 +1,17 @@
 """A model as a file that works without our code, with its class names and a script that shows how."""
 
 import re
-import tempfile
+import uuid
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
+from .. import words
 from ..background import jobs
 from ..errors import UserError
 from ..models import library
@@ -15,6 +19,8 @@ from ..models.card import Card
 from ..progress import OnProgress
 from ..storage import documents, workspace
 from . import sharing, usage
+
+HIDDEN = f"{workspace.DRAFTS}export"  # the folders that files are made in
 
 
 @dataclass(frozen=True)
@@ -59,8 +65,8 @@ def export(model_id: str, target: Path, on_progress: OnProgress, with_photos: bo
     """Returns the files written."""
     if with_photos and target.suffix != sharing.SUFFIX:
         raise UserError(f"Only a {sharing.SUFFIX} file can hold photos. Change the output's name, or leave them out.")
-    request = Request(model_id, target, with_photos)
-    return [Path(file) for file in jobs.start(jobs.Kind.EXPORT, request).wait(on_progress)]
+    with _made(Request(model_id, target, with_photos), on_progress) as files:
+        return [workspace.retry_if_locked(partial(file.replace, target.with_name(file.name))) for file in files]
 
 
 def download_file(card: Card, suffix: str, with_photos: bool) -> Path:
@@ -74,19 +80,60 @@ def download_name(card: Card, ending: str) -> str:
 
 
 def make_download(card: Card, suffix: str, with_photos: bool, on_progress: OnProgress) -> None:
-    target = download_file(card, suffix, with_photos)
-    target.parent.mkdir(exist_ok=True)
-    if suffix == sharing.SUFFIX:
-        export(card.id, target, on_progress, with_photos)
-        return
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        files = export(card.id, Path(folder, f"model{suffix}"), on_progress)
-        with workspace.atomic(target) as draft, zipfile.ZipFile(draft, "w") as bundle:
-            for file in files:
-                bundle.write(file, file.name)
+    """The model may be renamed or deleted meanwhile."""
+    target, name = download_file(card, suffix, with_photos), library.load(card.id).card.name
+    with _made(Request(card.id, target.parent.with_name(f"model{suffix}"), with_photos), on_progress) as files:
+        made = files[0] if suffix == sharing.SUFFIX else _zipped(files)
+        target.parent.mkdir(exist_ok=True)
+        workspace.retry_if_locked(partial(made.replace, target))
+    if not library.folder(card.id).exists():
+        workspace.discard(target.parent)
+    elif suffix == sharing.SUFFIX and library.load(card.id).card.name != name:  # the one format that holds the name
+        workspace.discard(target)
+        make_download(card, suffix, with_photos, on_progress)
+
+
+def photos_left_out(model_id: str, file: Path) -> str:
+    """What a file that was to hold the model's photos lacks, in a sentence, or else nothing."""
+    photos = library.examples(model_id).drop_duplicates("digest")
+    with zipfile.ZipFile(file) as archive:
+        packed = {name.removeprefix(f"{sharing.PHOTOS}/") for name in archive.namelist()}
+    if not (names := photos.loc[~photos["digest"].isin(packed), "file"].tolist()):
+        return ""
+    return (
+        f"The file lacks {len(names):,} of the {words.count(len(photos), 'photo')}, which had moved or changed: "
+        f"{words.listed(names, 4)}. Connect their drive or put them back, and make the file again."
+    )
+
+
+@contextmanager
+def _made(request: Request, on_progress: OnProgress) -> Iterator[list[Path]]:
+    """The files, in a hidden folder beside the target. A worker that outlives us can then replace nothing."""
+    folder = request.target.with_name(f".{uuid.uuid4().hex[:8]}-export")
+    try:
+        folder.mkdir()
+        written = jobs.run(jobs.Kind.EXPORT, replace(request, target=folder / request.target.name), on_progress)
+        yield [Path(file) for file in written]
+    finally:
+        workspace.discard(folder)
+
+
+def _zipped(files: list[Path]) -> Path:
+    with workspace.atomic(target := files[0].with_suffix(".zip")) as draft, zipfile.ZipFile(draft, "w") as bundle:
+        for file in files:
+            bundle.write(file, file.name)
+    return target
 
 
 def export_job(request: Request, reporter: jobs.Reporter) -> list[str]:
+    try:
+        return _write(request, reporter)
+    finally:
+        if (folder := request.target.parent).match(HIDDEN) and not jobs.launcher_lives():
+            workspace.discard(folder)  # its terminal was closed, so nobody else will
+
+
+def _write(request: Request, reporter: jobs.Reporter) -> list[str]:
     model, target = library.load(request.model), request.target
     reporter.progress(f"Writing {target.name}", 0, 0)
     with workspace.atomic(target) as draft:

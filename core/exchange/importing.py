@@ -59,7 +59,7 @@ def open_shared(file: Path, on_progress: OnProgress) -> Model:
 def _imported(request: Request, on_progress: OnProgress) -> Model:
     if not request.file.is_file():
         raise UserError(f"{request.called} is not a file. Choose a .planespotter, .keras or .h5 file.")
-    return library.load(jobs.start(jobs.Kind.IMPORT, request).wait(on_progress))
+    return library.load(jobs.run(jobs.Kind.IMPORT, request, on_progress))
 
 
 def import_job(request: Request, reporter: jobs.Reporter) -> str:

@@ -33,6 +33,7 @@ def as_html(card: Card) -> str:
         mistakes=list(zip(_thumbnails(mistakes), found.captions(mistakes), strict=True)),
         outcomes=outcomes,
         robustness_summary=robustness.summary(outcomes) if outcomes else "",
+        left_out=robustness.photos_left_out(card),
         charts=[_chart(card.training.history, measure) for measure in ("accuracy", "loss")],
     )
 

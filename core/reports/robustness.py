@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 from .. import words
@@ -29,6 +30,8 @@ FILE = "conditions-1.json"  # in the model's folder; the number changes when the
 SAMPLE = 100
 CHANCE = 0.05
 PICTURE_SIDE = 400
+MOVED = "Its test photos are not where they were. Connect their drive, or train it again."
+NOT_SENT = "Its test photos did not come with it. Ask for a file that includes its photos, and import that."
 UNCHANGED = Condition("unchanged", "Unchanged", "", lambda image: image)
 
 
@@ -65,22 +68,20 @@ def measure(model: Model, on_progress: OnProgress) -> None:
     found: list[list[int]] = []
     total = min(SAMPLE, len(tested))
     on_progress("Testing in hard conditions", 0, total)
-    sample = tested.sample(frac=1, random_state=0)
+    sample = _in_turn(tested)
     with closing(in_order(lambda pair: answers(*pair), zip(sample.index, examples_in(sample), strict=True))) as stream:
         for row in islice(filter(None, stream), total):
             found.append(row)
             on_progress("Testing in hard conditions", len(found), total)
     if not found:
-        raise UserError("Its test photos are not where they were. Connect their drive, or train it again.")
+        raise UserError(NOT_SENT if model.card.imported else MOVED)
     columns = zip(["rows", *(one.key for one in conditions)], zip(*found, strict=True), strict=True)
     documents.write(library.folder(model.card.id) / FILE, dict(columns))
 
 
 def outcomes(card: Card) -> list[Outcome]:
     """The unchanged photos, then the worst condition first. Empty until it has been measured."""
-    try:
-        stored = documents.read(library.folder(card.id) / FILE, dict[str, list[int]])
-    except (OSError, ValueError):
+    if not (stored := _stored(card)):
         return []
     sample = results(card).photos.loc[stored["rows"]]
     truth, examples = sample["truth"].to_numpy(), examples_in(sample)
@@ -108,11 +109,37 @@ def summary(found: list[Outcome]) -> str:
     return f"Nothing here clearly trips it up, going by {words.count(found[0].score.photos, 'test photo')}."
 
 
+def photos_left_out(card: Card) -> str:
+    """Which photos the measurement had to pass over, in a sentence, or else nothing."""
+    if not (rows := _stored(card).get("rows")):
+        return ""
+    tried = _in_turn(results(card).photos)
+    if len(rows) == SAMPLE:  # it had enough, and went no further
+        tried = tried.loc[: rows[-1]]
+    if not (names := tried.drop(rows)["file"].tolist()):
+        return ""
+    return (
+        f"This leaves out {words.count(len(names), 'test photo')} that had moved or changed: {words.listed(names, 4)}. "
+        "Connect their drive or put them back, and test again."
+    )
+
+
 def sign_test(one_way: int, other_way: int) -> float:
     """How often chance would split the changed answers at least this unevenly (McNemar's exact test)."""
     from scipy.special import bdtr
 
     return float(min(1, 2 * bdtr(min(one_way, other_way), one_way + other_way, 0.5)))
+
+
+def _in_turn(tested: pd.DataFrame) -> pd.DataFrame:
+    return tested.sample(frac=1, random_state=0)
+
+
+def _stored(card: Card) -> dict[str, list[int]]:
+    try:
+        return dict(documents.read(library.folder(card.id) / FILE, dict[str, list[int]]))
+    except (OSError, ValueError):
+        return {}
 
 
 def _image(example: Example) -> Image.Image:

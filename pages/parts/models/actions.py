@@ -60,13 +60,18 @@ def _export(card: Card) -> None:
     task = tasks.of_app.find(EXPORTING, file := export.download_file(card, suffix, with_photos))
     if task and not work.succeeded(task, patience=1):
         return
-    if file.exists():
-        name = export.download_name(card, suffix if suffix == sharing.SUFFIX else f"-{file.name}")
-        size = words.size(max(file.stat().st_size, 10**6))
-        download(f"Download ({size})", file.read_bytes, name, "application/octet-stream", type="primary")
-        return
     make = (EXPORTING, lambda show: export.make_download(card, suffix, with_photos, show), file, MOST_EXPORTS)
-    st.button("Make the file", type="primary", on_click=tasks.of_app.start, args=make)
+    if not file.exists():
+        st.button("Make the file", type="primary", on_click=tasks.of_app.start, args=make)
+        return
+    if left_out := with_photos and export.photos_left_out(card.id, file):
+        st.warning(plain(left_out), icon=":material/warning:")
+    name = export.download_name(card, suffix if suffix == sharing.SUFFIX else f"-{file.name}")
+    size = words.size(max(file.stat().st_size, 10**6))
+    with st.container(horizontal=True):
+        download(f"Download ({size})", file.read_bytes, name, "application/octet-stream", type="primary")
+        if left_out:
+            st.button("Make it again", icon=":material/refresh:", on_click=tasks.of_app.start, args=make)
 
 
 def _rename(card: Card) -> None:
