@@ -10,7 +10,7 @@ from core.reports.description import particulars
 from core.reports.results import results
 from pages.parts.results.mix_ups import mix_ups
 from pages.parts.results.robustness_panel import robustness_panel
-from pages.parts.shared import pictures, report_parts
+from pages.parts.shared import notices, pictures, report_parts
 from pages.parts.shared.curves import curves
 from pages.parts.shared.downloads import download
 from pages.parts.shared.notices import plain
@@ -28,9 +28,14 @@ if not cards:
 
 top = st.container(horizontal=True, vertical_alignment="center")
 top.title("Results")
-# The choice is shared with Identify, whose ready-made model has no results.
-st.session_state["results_of"] = (
-    st.session_state["model"] if st.session_state.get("model") in cards else next(iter(cards))
+# The choice is shared with Identify, whose ready-made model has no results. The address keeps it through a reload.
+in_address = st.query_params.get("model")
+if in_address in cards:
+    st.session_state.setdefault("model", in_address)
+elif in_address:
+    notices.notes(["The model that was shown here has been deleted or cannot be opened. This is another."])
+st.session_state["results_of"] = next(
+    one for one in (st.session_state.get("model"), in_address, *cards) if one in cards
 )
 card = cards[
     top.selectbox(
@@ -43,6 +48,8 @@ card = cards[
         width=260,
     )
 ]
+if in_address != card.id:
+    st.query_params["model"] = card.id
 run = card.training
 if not run or not run.tested:
     why = run.score_sentence if run else "This model was trained elsewhere, so it has no test photos here."
@@ -71,7 +78,7 @@ if scores.open:
         left, right = st.columns([6, 5])
         with left:
             with st.card("What to do next", icon=":material/lightbulb:"):
-                tips = advice(found, list(cards.values()))
+                tips = advice(found)
                 st.markdown("\n".join(f"- **{plain(tip.action)}** {plain(tip.reason)}" for tip in tips))
             with st.card(
                 "Can you trust its confidence?",

@@ -4,16 +4,21 @@ import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.background import jobs
+from core.background import jobs, tasks
 from core.errors import UserError
 from core.models import disk_usage, library
+from core.models.choice import Choice
 from core.progress import quietly
+from core.recognition import last_folder
 from core.recognition.answer import guess_image
+from core.reports import answer_files, answers, results_file
 from core.storage import caches, documents, workspace
 from core.training import retraining
+from pages.parts.identify import current_photos
 from tests.support.made_up import made_up_model, random_answers
 from tests.support.pictures import scene
 
@@ -21,11 +26,12 @@ PAGES = Path(__file__).parent.parent / "pages"
 ODD = "a_*b*_[c](d) <b>"
 
 
-def page(name, **state):
+def page(name, address=(), **state):
     test = AppTest.from_string("import app; app.main()", default_timeout=60)
     for key, value in state.items():
         test.session_state[key] = value
-    test.switch_page(str(PAGES / f"{name}.py")).run()
+    test.switch_page(str(PAGES / f"{name}.py")).query_params.update(address)
+    test.run()
     assert not test.exception
     return test
 
@@ -87,6 +93,35 @@ def test_results_shows_the_chosen_model_or_else_the_newest(model, colours):
     test = page("results", model="ready-made")
     assert test.header[0].value == other.training.score_sentence
     assert test.selectbox[0].select(model.card.id).run().session_state["model"] == model.card.id
+
+
+def test_results_keeps_its_model_through_a_reload(model, colours):
+    other = made_up_model(list("abcd"), *random_answers(4, 50), sorted(colours.glob("red/*")))
+    address = dict(page("results", model=model.card.id).query_params)
+    assert page("results", address).header[0].value == model.card.training.score_sentence
+    library.delete(model.card.id)
+    test = page("results", address)
+    assert test.header[0].value == other.training.score_sentence and "deleted" in test.info[0].value
+
+
+def test_the_report_gives_the_pages_advice(colours):
+    truth, shares = random_answers(4, 200)
+    for given in (np.eye(4)[truth], shares):
+        card = made_up_model(list("abcd"), truth, given, sorted(colours.glob("red/*")))
+        card = replace(card, training=replace(card.training, dataset=str(colours)))
+        documents.write(library.folder(card.id) / library.CARD, card)
+    tip = "Use the model “Made up” instead"
+    assert any(tip in text.value for text in page("results").markdown) and tip in results_file.as_html(card)
+
+
+def test_identifys_report_follows_a_rename(model, colours):
+    last_folder.remember(str(colours / "red"), Choice.of(model, find=False))
+    test = page("identify")
+    library.rename(model.card.id, "Paint")
+    identification = test.run().session_state[current_photos.HELD]
+    tasks.of_app.find(current_photos.TOPIC, identification).result()
+    tasks.of_app.forget(current_photos.TOPIC)
+    assert "Answers from Paint" in answer_files.as_html(identification, answers.report(identification, None))
 
 
 def test_a_model_from_the_classic_script_has_a_row_and_no_results(model):

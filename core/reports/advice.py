@@ -1,12 +1,12 @@
 """What to do next, drawn from a model's own numbers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .. import words
-from ..models.card import Card, Training, best_epoch
+from ..models import library
+from ..models.card import Training, best_epoch
 from ..training.recipes import RECIPES, STANDARD, Recipe
 from .results import Results
 
@@ -23,12 +23,12 @@ class Advice:
     reason: str
 
 
-def advice(results: Results, others: Sequence[Card] = ()) -> list[Advice]:
-    """The most pressing first. `others` are the saved models to measure it against."""
+def advice(results: Results) -> list[Advice]:
+    """The most pressing first. It is measured against the other saved models too."""
     run = results.card.training
     if not run or not len(results.photos):
         return []
-    found = [_unfinished(run), _few_tests(results), _recipe(results, run, others)]
+    found = [_unfinished(run), _few_tests(results), _recipe(results, run)]
     if guessing := _guessing(results):  # then which classes came out worst is luck
         found.insert(0, guessing)
     else:
@@ -60,7 +60,8 @@ def _few_tests(results: Results) -> Advice | None:
     return Advice("Take the score lightly.", f"It rests on only {words.count(len(results.photos), 'test photo')}.")
 
 
-def _recipe(results: Results, run: Training, others: Sequence[Card]) -> Advice | None:
+def _recipe(results: Results, run: Training) -> Advice | None:
+    others = library.cards()
     rivals = [(c.name, c.training) for c in others if c.training and run.dataset and c.training.dataset == run.dataset]
     for name, rival in sorted(rivals, key=lambda rival: -(rival[1].accuracy or 0)):
         if rival.tested >= run.tested and (rival.accuracy or 0) > results.score.interval[1]:
