@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from core.background import jobs, tasks
 from core.errors import UserError
+from core.exchange import export, sharing
 from core.models import disk_usage, library
 from core.models.choice import Choice
 from core.progress import quietly
@@ -19,6 +20,7 @@ from core.reports import answer_files, answers, results_file
 from core.storage import caches, documents, workspace
 from core.training import retraining
 from pages.parts.identify import current_photos
+from pages.parts.models import actions
 from tests.support.made_up import made_up_model, random_answers
 from tests.support.pictures import scene
 
@@ -122,6 +124,16 @@ def test_identifys_report_follows_a_rename(model, colours):
     tasks.of_app.find(current_photos.TOPIC, identification).result()
     tasks.of_app.forget(current_photos.TOPIC)
     assert "Answers from Paint" in answer_files.as_html(identification, answers.report(identification, None))
+
+
+def test_a_download_that_lacks_photos_says_so_and_can_be_made_again(model):
+    (file := export.download_file(model.card, sharing.SUFFIX, True)).parent.mkdir()
+    sharing.write(model.card, file, False, quietly)
+    test = page("models", model_action=("Export", model.card.id)).checkbox[0].check().run()
+    assert "lacks 60 of the 60 photos" in test.warning[0].value
+    next(button for button in test.button if button.label == "Make it again").click().run()
+    tasks.of_app.find(actions.EXPORTING, file).result()
+    assert not test.run().warning and not test.error
 
 
 def test_a_model_from_the_classic_script_has_a_row_and_no_results(model):

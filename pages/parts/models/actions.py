@@ -41,6 +41,7 @@ def _close() -> None:
 
 
 def _export(card: Card) -> None:
+    card = library.load(card.id).card  # another tab may have renamed it since the dialog opened
     suffix = st.radio(
         "Format",
         export.FORMATS,
