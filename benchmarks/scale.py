@@ -10,9 +10,7 @@ from PIL import Image
 
 from benchmarks.harness import PeakMemory, command, heading, open_app, row, seconds, temporary_home
 from core.datasets import edits
-from core.datasets.copies import find_copies
-from core.datasets.survey import Survey, survey
-from core.media.listing import list_files
+from core.datasets.dataset import open_dataset
 from tests.support.browser import Visit
 
 SIZES, CLASSES = (4_000, 40_000), 90
@@ -58,7 +56,7 @@ def measure(visit: Visit, root: Path) -> dict[str, float]:
             click("Health", appears("Look closer")),
             click("Add photos", appears("New class")),
             click("Map", appears("lay them out")),
-            click("Skipped", appears("Every photo is used")),
+            click("Skipped", appears("No file is skipped")),
         ]
         found["Slowest click (s)"] = max(clicks)
     found["The app's memory (GB)"] = memory.gigabytes
@@ -70,15 +68,13 @@ def measure(visit: Visit, root: Path) -> dict[str, float]:
         page.get_by_role("link", name="Photos").first.click, appears("Next: train")
     )
     visit.see("Change the split")
-    edits.rename(root, "type 1", "renamed")
+    edits.rename_class(open_dataset(root), "type 1", "renamed")
     visit.press("Scan again")
     visit.see("Undo")
-    gone = "() => !document.body.innerText.includes('Renamed') && document.body.innerText.includes('Next: train')"
+    gone = "() => document.body.innerText.includes('Undone') && document.body.innerText.includes('Next: train')"
     found["Undoing an edit, until the page shows it (s)"] = click(
         "Undo", lambda: page.wait_for_function(gone, polling=20)
     )
-    surveys = [one for one in survey(list_files(root).photos) if isinstance(one, Survey)]
-    found["Near-copy search alone (s)"] = seconds(lambda: find_copies(surveys))
     return found
 
 

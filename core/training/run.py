@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 
 import keras
@@ -11,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from .. import lazy, words
 from ..background.jobs import Reporter, Stopped
+from ..datasets import places
 from ..datasets.dataset import open_dataset
 from ..datasets.layouts import TEST, TRAIN, VALIDATION
 from ..errors import UserError
@@ -40,7 +42,7 @@ def train_job(request: Order, reporter: Reporter) -> str:
     with _turn(reporter):
         readiness.make_ready(recipe.frozen, reporter.progress_or_stop)
         started = time.monotonic()
-        dataset = open_dataset(request.root, reporter.progress_or_stop, request.plan)
+        dataset = open_dataset(request.root, reporter.progress_or_stop, request.plan).taught
         dataset.check_trainable()
         keras.utils.set_random_seed(request.settings.seed)
         session = Session(dataset, request.settings, reporter, started)
@@ -89,11 +91,12 @@ def _finish(session: Session, learned: Learned, name: str) -> Card:
     )
     probabilities = softmax(head.logits(features)) if len(tested) else np.empty((0, len(dataset.classes)))
 
-    notes = list(dataset.notes)
+    notes = list(dataset.caveats)
     if reader.gone:
         notes.append(f"{words.count(len(reader.gone), 'photo')} vanished or changed during the run.")
     training = Training(
         dataset=str(dataset.root),
+        dataset_id=places.id_of(dataset.root),
         dataset_name=dataset.name,
         plan=dataset.plan,
         settings=session.settings,
@@ -139,6 +142,11 @@ def _calibrate(session: Session, learned: Learned, reader: Reader, remembering: 
     studied = session.balanced(TRAIN).head(session.history[-1].photos + len(reader.gone))
     rows, features = remembering.read(studied, "Remembering the training photos", _after_grace(session, share=0.85))
     memory = Memory(unit(features.astype(np.float32)), rows)
+    checked, features = remembering.read(
+        session.balanced(VALIDATION), "Remembering the validation photos", _after_grace(session, share=0.85)
+    )
+    if len(rows) and len(checked):
+        memory = replace(memory, validation=unit(features.astype(np.float32)), validation_rows=checked)
     near_copies = session.dataset.examples["near_copy"].to_numpy()[rows]
     return (
         memory,
