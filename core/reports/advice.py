@@ -61,8 +61,10 @@ def _few_tests(results: Results) -> Advice | None:
 
 
 def _recipe(results: Results, run: Training) -> Advice | None:
-    others = library.cards()
-    rivals = [(c.name, c.training) for c in others if c.training and run.dataset and c.training.dataset == run.dataset]
+    dataset = _dataset(run)
+    rivals = [
+        (c.name, c.training) for c in library.cards() if dataset and c.training and _dataset(c.training) == dataset
+    ]
     for name, rival in sorted(rivals, key=lambda rival: -(rival[1].accuracy or 0)):
         if rival.tested >= run.tested and (rival.accuracy or 0) > results.score.interval[1]:
             return Advice(f"Use the model “{name}” instead.", f"It scored {rival.accuracy:.1%} on the same dataset.")
@@ -76,6 +78,11 @@ def _recipe(results: Results, run: Training) -> Advice | None:
         f"Try the {min(untried, key=_knowledge).title} recipe.",
         f"It builds on larger ready-trained networks than {used.title} does, which usually means fewer mistakes.",
     )
+
+
+def _dataset(run: Training) -> str:
+    """The same for runs from before and after a move."""
+    return str(run.dataset_root or run.dataset)
 
 
 def _knowledge(recipe: Recipe) -> int:
