@@ -7,13 +7,16 @@ from pages.parts.models import actions
 from pages.parts.models.comparison import model_comparison
 from pages.parts.models.disk_space import disk_space
 from pages.parts.models.importing import model_import
-from pages.parts.models.model_list import model_list
+from pages.parts.models.model_list import model_list, unusable_list
 from pages.parts.shared import report_parts
 
 st.html(report_parts.STYLE)
 st.title("Models")
-cards = library.cards()
+cards, unusable = library.cards(), library.unusable()
 saved, comparing, importing, space = st.tabs(["Your models", "Compare", "Import", "Disk space"], on_change="rerun")
+if saved.open:
+    with saved:
+        unusable_list(unusable)
 if importing.open:
     with importing, st.container(width=760):
         model_import()
@@ -31,4 +34,5 @@ elif comparing.open:
 else:
     with saved:
         model_list(cards)
-    actions.open_dialog({card.id: card for card in cards})
+if saved.open:
+    actions.open_dialog({card.id: card for card in cards} | {model.id: model for model in unusable})

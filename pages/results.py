@@ -13,6 +13,7 @@ from pages.parts.results.robustness_panel import robustness_panel
 from pages.parts.shared import notices, pictures, report_parts
 from pages.parts.shared.curves import curves
 from pages.parts.shared.downloads import download
+from pages.parts.shared.model_picker import unusable_note
 from pages.parts.shared.notices import plain
 
 SCROLL_FROM = 16  # classes
@@ -21,6 +22,7 @@ st.html(report_parts.STYLE)
 cards = {card.id: card for card in library.cards()}
 if not cards:
     st.title("Results")
+    unusable_note()
     st.markdown("Train a model, and this page shows how good it is and how to make it better.")
     if st.button("Train a model", type="primary", icon=":material/model_training:"):
         st.switch_page("pages/train.py")
@@ -28,6 +30,7 @@ if not cards:
 
 top = st.container(horizontal=True, vertical_alignment="center")
 top.title("Results")
+unusable_note()
 # The choice is shared with Identify, whose ready-made model has no results. The address keeps it through a reload.
 in_address = st.query_params.get("model")
 if in_address in cards:

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from core.background import jobs, tasks
 from core.errors import UserError
 from core.exchange import export, sharing
-from core.models import disk_usage, library
+from core.models import disk_usage, library, ready_made
 from core.models.choice import Choice
 from core.progress import quietly
 from core.recognition import last_folder
@@ -52,6 +52,54 @@ def test_rename(model):
             library.rename(model.card.id, name)
 
 
+def test_no_model_has_the_ready_made_models_name(model):
+    with pytest.raises(UserError, match="already"):
+        library.rename(model.card.id, ready_made.NAME.upper())
+    assert library.free_name(ready_made.NAME) == f"{ready_made.NAME} 2"
+    documents.write(library.folder(model.card.id) / library.CARD, replace(model.card, name=ready_made.NAME))
+    assert [card.name for card in library.cards()] == [f"{ready_made.NAME} (yours)"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "name", "reason"),
+    [
+        (lambda card: card[:200], "colours", "damaged"),
+        (lambda card: card.replace(b'"created": "', b'"created": "?'), "colours", "damaged"),
+        (lambda card: card.replace(b'"format": 1', b'"format": 99'), "colours", "Update the app"),
+        (lambda card: b"", "Model 20", "damaged"),
+    ],
+)
+def test_a_model_that_cannot_be_opened_is_named_with_the_reason(model, spoil, name, reason):
+    file = library.folder(model.card.id) / library.CARD
+    file.write_bytes(spoil(file.read_bytes()))
+    (broken,) = library.unusable()
+    assert not library.cards() and broken.name.startswith(name)
+    with pytest.raises(UserError, match=reason):
+        library.find(broken.name)
+
+
+def test_pages_show_a_damaged_model_and_can_delete_it(model):
+    (library.folder(model.card.id) / library.TEST).write_bytes(b"cut")
+    with pytest.raises(UserError, match="damaged"):
+        library.test_answers(model.card.id)
+    (library.folder(model.card.id) / library.CARD).unlink()
+    assert "cannot be opened" in page("results").caption[0].value
+    test = page("models")
+    assert "are damaged" in test.caption[0].value
+    test.button(f"delete-{model.card.id}").click().run()
+    next(button for button in test.button if button.label == "Delete for good").click().run()
+    assert not library.folder(model.card.id).exists()
+
+
+def test_delete_says_that_photos_which_came_with_a_model_go_with_it(model, tmp_path):
+    sharing.write(model.card, file := tmp_path / "sent.planespotter", True, quietly)
+    for model_id, said in (
+        (model.card.id, "own photos stay"),
+        (sharing.read(file, "", quietly), "60 photos that came"),
+    ):
+        assert any(said in text.value for text in page("models", model_action=("Delete", model_id)).markdown)
+
+
 def test_delete_takes_its_exports_and_leaves_the_photos(model, colours):
     twin(model)
     library.exports(model.card.id).mkdir()
@@ -80,8 +128,9 @@ def test_train_again_keeps_the_settings_and_the_old_model(model):
     again = library.load(retraining.train_again(replace(model.card, training=run), quietly).wait(quietly)).card
     assert (again.name, again.training.settings, again.training.plan) == ("colours 2", run.settings, run.plan)
     assert len(library.cards()) == 2
+    gone = replace(run, dataset=f"{run.dataset} gone", dataset_id="")
     with pytest.raises(UserError, match="no longer at"):
-        retraining.train_again(replace(model.card, training=replace(run, dataset=f"{run.dataset} gone")), quietly)
+        retraining.train_again(replace(model.card, training=gone), quietly)
 
 
 @pytest.mark.parametrize("name", ["results", "models"])

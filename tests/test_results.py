@@ -49,8 +49,8 @@ def changed(found, **fields):
     return replace(found, card=replace(found.card, training=replace(found.card.training, **fields)))
 
 
-def actions(found, others=()):
-    return [tip.action for tip in advice(found, others)]
+def actions(found):
+    return [tip.action for tip in advice(found)]
 
 
 @pytest.mark.parametrize(("classes", "photos"), [(2, 9), (90, 40), (90, 8000)])
@@ -114,7 +114,8 @@ def test_advice_on_recipes(from_matrix):
     quick = changed(from_matrix([[40, 10], [10, 40]]), dataset="/photos")
     assert "Try the Standard recipe." in actions(quick)
     better = replace(changed(quick, right=97, settings=STANDARD.defaults).card, name="Better")
-    assert actions(quick, [better])[0] == "Use the model “Better” instead."
+    documents.write(library.folder(better.id) / library.CARD, better)
+    assert actions(quick)[0] == "Use the model “Better” instead."
     assert actions(from_matrix([[50, 0], [0, 50]])) == ["Try it on photos from somewhere else."]
     assert actions(from_matrix([[180, 0], [20, 0]])) == ["Don't rely on this model.", "Try the Standard recipe."]
     assert "Take the score lightly." in actions(from_matrix([[3, 0], [0, 3]]))
@@ -161,6 +162,14 @@ def test_comparison_scores_only_what_none_of_them_learned_from(model):
     assert compared.remarks == ["Not scored: 2 photos that one of the models learned from."]
     assert compared.verdict.endswith("colours is clearly the best.")
     assert compared.disputed.all()
+
+
+def test_comparison_does_not_vouch_for_a_model_with_no_record_of_its_photos(model):
+    kernel, bias = model.head.layers[0]
+    worse = rival_of(model, library.examples(model.card.id), Head(((-kernel, -bias),)))
+    classic = replace(model, card=replace(model.card, training=None, imported=model.card.created))
+    verdict = compare([worse, classic], None, quietly).verdict
+    assert verdict.endswith("photos that colours may have learned from, colours scores highest.")
 
 
 def test_comparison_on_a_folder(model, tmp_path):

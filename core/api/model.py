@@ -108,7 +108,7 @@ class Model:
         target = export.check_target(Path(file))
         with progress_bar(progress) as show:
             files = export.export(self.card.id, target, show, with_photos)
-        if with_photos and (remark := export.photos_left_out(self.card.id, target)):
+        if with_photos and (remark := sharing.photos_left_out(self.card.id, target)):
             messages.print(remark)
         return files
 

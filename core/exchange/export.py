@@ -11,7 +11,6 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from .. import words
 from ..background import jobs
 from ..errors import UserError
 from ..models import library
@@ -91,19 +90,6 @@ def make_download(card: Card, suffix: str, with_photos: bool, on_progress: OnPro
     elif suffix == sharing.SUFFIX and library.load(card.id).card.name != name:  # the one format that holds the name
         workspace.discard(target)
         make_download(card, suffix, with_photos, on_progress)
-
-
-def photos_left_out(model_id: str, file: Path) -> str:
-    """What a file that was to hold the model's photos lacks, in a sentence, or else nothing."""
-    photos = library.examples(model_id).drop_duplicates("digest")
-    with zipfile.ZipFile(file) as archive:
-        packed = {name.removeprefix(f"{sharing.PHOTOS}/") for name in archive.namelist()}
-    if not (names := photos.loc[~photos["digest"].isin(packed), "file"].tolist()):
-        return ""
-    return (
-        f"The file lacks {len(names):,} of the {words.count(len(photos), 'photo')}, which had moved or changed: "
-        f"{words.listed(names, 4)}. Connect their drive or put them back, and make the file again."
-    )
 
 
 @contextmanager

@@ -31,7 +31,6 @@ PHOTOS = "photos"
 MAX_PART = 1_000_000_000  # bytes; each part is read into memory
 NAMES_A_FILE = re.compile(r"[/\\]|\w\.[A-Za-z]{2,4}\b")
 DAMAGED = "This Planespotter file is damaged or cut off. Export it again, and copy it afresh."
-NEWER = "This model uses a network that only a newer Planespotter has. Update the app to use it."
 
 
 def write(card: Card, target: Path, with_photos: bool, on_progress: OnProgress) -> None:
@@ -54,6 +53,24 @@ def write(card: Card, target: Path, with_photos: bool, on_progress: OnProgress) 
                 continue
         if sources and not any(name.startswith(PHOTOS) for name in archive.namelist()):
             raise UserError("None of this model's photos can be found. Connect their drive, or leave them out.")
+
+
+def photos_left_out(model_id: str, file: Path) -> str:
+    """What a file that was to hold the model's photos lacks, in a sentence, or else nothing."""
+    photos = library.examples(model_id).drop_duplicates("digest")
+    with zipfile.ZipFile(file) as archive:
+        packed = {name.removeprefix(f"{PHOTOS}/") for name in archive.namelist()}
+    if not (names := photos.loc[~photos["digest"].isin(packed), "file"].tolist()):
+        return ""
+    return (
+        f"The file lacks {len(names):,} of the {words.count(len(photos), 'photo')}, which had moved or changed: "
+        f"{words.listed(names, 4)}. Connect their drive or put them back, and make the file again."
+    )
+
+
+def photos_brought(model_id: str) -> int:
+    """How many photos came with an imported model. They lie in its folder, and go when it does."""
+    return len(list(library.folder(model_id).glob(f"{PHOTOS}/*")))
 
 
 def is_shared(file: Path, suffix: str) -> bool:
@@ -124,7 +141,7 @@ def _checked_card(content: bytes) -> Card:
     _require((card.networks or card.own_network) and len(set(card.networks)) == len(card.networks))
     datetime.fromisoformat(card.created)
     if not set(card.networks) <= set(NETWORKS) - {DETR.key}:
-        raise UserError(NEWER)
+        raise UserError(library.NEWER)
     return card
 
 
@@ -174,6 +191,6 @@ def _try_network(network: OwnNetwork, width: int, on_progress: OnProgress) -> No
     from ..networks import convert
 
     if not network.base and network.architecture not in convert.UNTRAINED:
-        raise UserError(NEWER)
+        raise UserError(library.NEWER)
     outputs = zip(network.outputs, convert.build(network).outputs, strict=True)
     _require(sum(output.shape[1] for name, output in outputs if name in VECTORS) <= width)

@@ -1,10 +1,13 @@
 """The saved models: a folder each, of JSON and safetensors, written whole or not at all."""
 
 import hashlib
+import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields, replace
+from datetime import datetime
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -22,13 +25,25 @@ from ..networks.own import Extractor, OwnNetwork
 from ..networks.published import NETWORKS
 from ..storage import documents, workspace
 from ..words import MAX_NAME
+from . import ready_made
 from .card import Card, Count, read_card
 from .head import Head
 from .model import Memory, Model
 
 CARD, HEAD, MEMORY = "model.json", "head.safetensors", "memory.safetensors"
 NETWORK, EXAMPLES, TEST = "network.safetensors", "examples.json", "test.safetensors"
+DAMAGED = "That model's files are damaged or gone. Choose another, or train or import it again."
+NEWER = "This model uses a network that only a newer Planespotter has. Update the app to use it."
 Tensors = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A saved model whose card is damaged, or of a newer format."""
+
+    id: str
+    name: str
+    reason: str  # with what to do about it
 
 
 @dataclass(frozen=True)
@@ -62,12 +77,12 @@ def is_hidden(model_id: str) -> bool:
 
 
 def cards() -> list[Card]:
-    """Newest first. A damaged folder is passed over, so that it cannot take the others with it."""
-    found = []
-    for file in sorted(workspace.home("models").glob(f"[!.]*/{CARD}"), reverse=True):
-        with suppress(OSError, ValueError, KeyError, TypeError, UserError):
-            found.append(_card(file.parent))
-    return found
+    """Newest first, without those that are `unusable`."""
+    return [one for one in _saved() if isinstance(one, Card)]
+
+
+def unusable() -> list[Unusable]:
+    return [one for one in _saved() if isinstance(one, Unusable)]
 
 
 def find(name: str) -> Card:
@@ -75,22 +90,22 @@ def find(name: str) -> Card:
     for card in known:
         if words.same_name(card.name) == words.same_name(name):
             return card
+    for broken in unusable():
+        if words.same_name(broken.name) == words.same_name(name):
+            raise UserError(broken.reason)
     choices = f"Choose from {words.listed((card.name for card in known), 12)}." if known else "Train one first."
     raise UserError(f"There is no model called {name}. {choices}")
 
 
 def load(model_id: str) -> Model:
-    try:
+    with _reading():
         return replace(_load(folder(model_id)), card=_card(folder(model_id)))
-    except UserError:
-        raise
-    except Exception as error:
-        raise UserError("That model's files are damaged or gone. Choose another, or train it again.") from error
 
 
 def examples(model_id: str, part: str = "") -> pd.DataFrame:
     """The dataset as it was at training, or one part of its split: id, digest, file, source, box, label and split."""
-    run = _card(folder(model_id)).training
+    with _reading():
+        run = _card(folder(model_id)).training
     return _examples(folder(model_id), part, run.dataset if run else "", run.dataset_root if run else None)
 
 
@@ -102,8 +117,9 @@ def labels(model_id: str, part: str) -> pd.Series:
 
 def test_answers(model_id: str) -> tuple[np.ndarray, np.ndarray]:
     """The rows of `examples` that were tested, and for each the probability of every class."""
-    stored = load_file(folder(model_id) / TEST)
-    return stored["rows"], stored["probabilities"]
+    with _reading():
+        stored = load_file(folder(model_id) / TEST)
+        return stored["rows"], stored["probabilities"]
 
 
 def save(model: Model, table: pd.DataFrame, tested_rows: np.ndarray, probabilities: np.ndarray) -> Card:
@@ -147,14 +163,15 @@ def rename(model_id: str, name: str) -> None:
     if not 0 < len(name) <= MAX_NAME:
         raise UserError(f"Give it a name of 1 to {MAX_NAME} characters.")
     with _naming():
-        if words.same_name(name) in {words.same_name(card.name) for card in cards() if card.id != model_id}:
+        if words.same_name(name) in _taken_names(but=model_id):
             raise UserError(f"There is already a model called {name}. Choose another name.")
         documents.write(folder(model_id) / CARD, replace(load(model_id).card, name=name))
-    shutil.rmtree(exports(model_id), ignore_errors=True)  # they carry the old name
+    for shared in exports(model_id).glob("*.planespotter"):  # they carry the old name
+        workspace.discard(shared)
 
 
 def delete(model_id: str) -> None:
-    """The model, and what was made from it alone. Never the photos of its dataset."""
+    """The model, any photos that came with it, and what was made from it alone. Never the photos of its dataset."""
     doomed = next((card for card in cards() if card.id == model_id), None)
     with suppress(FileNotFoundError):  # hidden first, so that nobody meets half a model
         shutil.rmtree(folder(model_id).rename(folder(f".{model_id}")), ignore_errors=True)
@@ -171,7 +188,7 @@ def exports(model_id: str) -> Path:
 
 
 def free_name(wanted: str) -> str:
-    taken = {words.same_name(card.name) for card in cards()}
+    taken = _taken_names()
     names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
     return next(name for name in names if words.same_name(name) not in taken)
 
@@ -190,14 +207,55 @@ def _naming() -> FileLock:
     return FileLock(workspace.home("models") / "names.lock")
 
 
+def _taken_names(but: str = "") -> set[str]:
+    return {words.same_name(name) for name in (ready_made.NAME, *(one.name for one in _saved() if one.id != but))}
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:
+        raise UserError(DAMAGED) from error
+
+
+def _saved() -> Iterator[Card | Unusable]:
+    """A damaged folder cannot take the others with it."""
+    for model_folder in sorted(filter(Path.is_dir, workspace.home("models").glob("[!.]*")), reverse=True):
+        try:
+            yield _card(model_folder)
+        except UserError as newer:
+            yield Unusable(model_folder.name, _salvaged_name(model_folder), str(newer))
+        except (OSError, ValueError, KeyError, TypeError):
+            if model_folder.exists():  # and was not deleted just now
+                name = _salvaged_name(model_folder)
+                advice = "Copy its folder back from a backup, or delete it and train or import it again."
+                yield Unusable(model_folder.name, name, f"The files of {name} are damaged. {advice}")
+
+
+def _salvaged_name(model_folder: Path) -> str:
+    """The name comes early in a card, so one that is cut off may still have it."""
+    with suppress(OSError, ValueError):
+        if found := re.search(rb'"name":\s*("(?:[^"\\]|\\.)+")', (model_folder / CARD).read_bytes()):
+            return words.tidy(json.loads(found[1]))[:MAX_NAME]
+    return f"Model {model_folder.name}"
+
+
 def _card(model_folder: Path) -> Card:
     """Its id is its folder's name, whatever the file says, so a folder that was copied by hand is its own model."""
-    return replace(read_card(workspace.retry_if_locked((model_folder / CARD).read_bytes)), id=model_folder.name)
+    card = read_card(workspace.retry_if_locked((model_folder / CARD).read_bytes))
+    datetime.fromisoformat(card.created)  # or the list of models would fail on it
+    is_reserved = words.same_name(card.name) == words.same_name(ready_made.NAME)  # release 0.3.0 allowed that
+    return replace(card, id=model_folder.name, name=f"{card.name} (yours)" if is_reserved else card.name)
 
 
 @lru_cache(maxsize=3)
 def _load(model_folder: Path) -> Model:
     card, memory = _card(model_folder), load_file(model_folder / MEMORY)
+    if not set(card.networks) <= set(NETWORKS):
+        raise UserError(NEWER)
     extractors: list[Extractor] = [NETWORKS[key] for key in card.networks]
     if card.own_network:
         extractors.append(OwnNetwork(card.own_network, model_folder / NETWORK, card.own_digest))
@@ -216,7 +274,8 @@ def _memory(stored: Tensors) -> Memory:
 
 @lru_cache(maxsize=4)
 def _stored_examples(model_folder: Path) -> pd.DataFrame:
-    return pd.DataFrame(vars(documents.read(model_folder / EXAMPLES, StoredColumns)))
+    with _reading():
+        return pd.DataFrame(vars(documents.read(model_folder / EXAMPLES, StoredColumns)))
 
 
 @lru_cache(maxsize=6)

@@ -59,10 +59,12 @@ class Comparison:
         first, second = self.models[best].card.name, self.models[next_best].card.name
         won, lost = int((right[best] > right[next_best]).sum()), int((right[best] < right[next_best]).sum())
         on = f"On {words.count(count, 'photo')} that none of them learned from,"
+        if unknown := _unrecorded(self.models):
+            on = f"On {words.count(count, 'photo')} that {words.listed(unknown)} may have learned from,"
         if won == lost:
             return f"{on} {first} and {second} are level."
         if sign_test(won, lost) < CHANCE:
-            return f"{on} {first} is clearly the best."
+            return f"{on} {first} {'scores highest' if first in unknown else 'is clearly the best'}."
         return f"{on} {first} leads {second} by {won - lost:,}, which could be chance."
 
 
@@ -86,8 +88,8 @@ def compare(models: Sequence[Model], folder: Path | None, on_progress: OnProgres
         "that could not be read": (~readable).sum(),
     }
     remarks = [f"Not scored: {words.count(int(n), 'photo')} {why}." for why, n in left_out.items() if n]
-    if unknown := [model.card.name for model in models if model.card.imported and not model.card.training]:
-        remarks.append(f"There is no record of what {words.listed(unknown)} learned from, so it may have seen these.")
+    if unknown := _unrecorded(models):
+        remarks.append(f"There is no record of what {words.listed(unknown)} learned from. New photos would be fairer.")
     confidence = np.column_stack([shares.max(axis=1) for shares in answers])
     return Comparison(models, photos, said, confidence, said == truth, known & ~learned, remarks)
 
@@ -104,6 +106,11 @@ def _learned(models: Sequence[Model], photos: pd.DataFrame, on_progress: OnProgr
 
     learned = [learned_from(model, wholes, sketched, partial(embeddings, model), on_progress) for model in models]
     return np.asarray(np.any(learned, axis=0))
+
+
+def _unrecorded(models: Sequence[Model]) -> list[str]:
+    """The names of those that came with no list of their photos."""
+    return [model.card.name for model in models if model.card.imported and not model.card.training]
 
 
 def _test_photos(models: Sequence[Model]) -> pd.DataFrame:

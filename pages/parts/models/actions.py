@@ -1,6 +1,7 @@
 """What can be done to a saved model, each in a dialog that stays open while its work goes on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from core.errors import UserError
 from core.exchange import export, sharing
 from core.models import library
 from core.models.card import Card
+from core.models.library import Unusable
 from core.training.retraining import train_again
 from pages.parts.shared import current_dataset, notices, work
 from pages.parts.shared.downloads import download
@@ -20,14 +22,14 @@ STARTING, EXPORTING = "training again", "exporting"
 MOST_EXPORTS = 50
 
 
-def begin(action: str, card: Card) -> None:
+def begin(action: str, card: Card | Unusable) -> None:
     st.session_state[OPEN] = action, card.id
     work.of_tab().forget(STARTING)
 
 
-def open_dialog(cards: Mapping[str, Card]) -> None:
+def open_dialog(cards: Mapping[str, Card | Unusable]) -> None:
     action, model_id = st.session_state.get(OPEN, ("", ""))
-    if card := cards.get(model_id):
+    if (card := cards.get(model_id)) and (action == "Delete" or isinstance(card, Card)):
         st.dialog(f"{action}: {plain(card.name)}", on_dismiss=_end)(ACTIONS[action])(card)
 
 
@@ -65,7 +67,7 @@ def _export(card: Card) -> None:
     if not file.exists():
         st.button("Make the file", type="primary", on_click=tasks.of_app.start, args=make)
         return
-    if left_out := with_photos and export.photos_left_out(card.id, file):
+    if left_out := with_photos and sharing.photos_left_out(card.id, file):
         st.warning(plain(left_out), icon=":material/warning:")
     name = export.download_name(card, suffix if suffix == sharing.SUFFIX else f"-{file.name}")
     size = words.size(max(file.stat().st_size, 10**6))
@@ -95,8 +97,14 @@ def _train_again(card: Card) -> None:
     st.switch_page("pages/train.py")
 
 
-def _delete(card: Card) -> None:
-    st.markdown("The model and its results will be gone for good. The folder of photos that it learned from stays.")
+def _delete(card: Card | Unusable) -> None:
+    if brought := sharing.photos_brought(card.id):
+        st.markdown(
+            f"The model, its results and **the {words.count(brought, 'photo')} that came with it** will be gone for "
+            "good. To keep them, keep the file that you imported, or first export the model with its photos."
+        )
+    else:
+        st.markdown("The model and its results will be gone for good. Your own photos stay.")
     with st.container(horizontal=True):
         if st.button("Delete for good", type="primary", icon=":material/delete:"):
             library.delete(card.id)
@@ -105,4 +113,9 @@ def _delete(card: Card) -> None:
             _close()
 
 
-ACTIONS = {"Export": _export, "Rename": _rename, "Train again": _train_again, "Delete": _delete}
+ACTIONS: dict[str, Callable[[Any], None]] = {
+    "Export": _export,
+    "Rename": _rename,
+    "Train again": _train_again,
+    "Delete": _delete,
+}

@@ -26,6 +26,17 @@ def model_list(cards: Sequence[Card]) -> None:
             _row(card)
 
 
+def unusable_list(models: Sequence[library.Unusable]) -> None:
+    for model in models:
+        about, buttons = st.container(border=True).columns([8, 2], vertical_alignment="center")
+        with about.container(gap=None):
+            st.markdown(f"**{plain(model.name)}** :orange-badge[:material/warning: Cannot be opened]")
+            st.caption(plain(f"{model.reason} Its folder is {library.folder(model.id)}."))
+        with buttons.container(horizontal=True, horizontal_alignment="right"):
+            if st.button("Delete", icon=":material/delete:", key=f"delete-{model.id}"):
+                actions.begin("Delete", model)
+
+
 def _row(card: Card) -> None:
     about, score, buttons = st.columns([5, 1.6, 3.4], vertical_alignment="center")
     with about.container(gap=None):

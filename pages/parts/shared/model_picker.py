@@ -6,6 +6,7 @@ from core import catalogue, words
 from core.models import library, ready_made
 from core.models.choice import Choice
 from core.models.model import Model
+from pages.parts.shared.notices import plain
 
 
 def model_picker() -> Model:
@@ -29,11 +30,18 @@ def picked_model(scope: str) -> Model | None:
     return _described(chosen, scope) if chosen else None
 
 
+def unusable_note() -> None:
+    """For under a list of models that lacks some."""
+    if names := [model.name for model in library.unusable()]:
+        st.caption(f":material/warning: {plain(words.listed(names, 3))} cannot be opened. The Models page says why.")
+
+
 def _names() -> dict[str, str]:
     return {card.id: card.name for card in library.cards()} | {ready_made.ID: ready_made.NAME}
 
 
 def _described(chosen: str, scope: str) -> Model:
+    unusable_note()
     if chosen != ready_made.ID:
         model = library.load(chosen)
         score = model.card.training.score_sentence if model.card.training else ""
