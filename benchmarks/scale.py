@@ -11,7 +11,6 @@ from PIL import Image
 from benchmarks.harness import PeakMemory, command, heading, open_app, row, seconds, temporary_home
 from core.curation import edits
 from core.datasets.dataset import open_dataset
-from core.datasets.dataset import open_dataset
 from tests.support.browser import Visit
 
 SIZES, CLASSES = (4_000, 40_000), 90

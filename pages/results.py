@@ -10,9 +10,11 @@ from core.reports.description import particulars
 from core.reports.results import results
 from pages.parts.results.mix_ups import mix_ups
 from pages.parts.results.robustness_panel import robustness_panel
-from pages.parts.shared import pictures, report_parts
+from pages.parts.results.scored_photos import scored_photos
+from pages.parts.shared import notices, report_parts
 from pages.parts.shared.curves import curves
 from pages.parts.shared.downloads import download
+from pages.parts.shared.model_picker import unusable_note
 from pages.parts.shared.notices import plain
 
 SCROLL_FROM = 16  # classes
@@ -21,6 +23,7 @@ st.html(report_parts.STYLE)
 cards = {card.id: card for card in library.cards()}
 if not cards:
     st.title("Results")
+    unusable_note()
     st.markdown("Train a model, and this page shows how good it is and how to make it better.")
     if st.button("Train a model", type="primary", icon=":material/model_training:"):
         st.switch_page("pages/train.py")
@@ -28,9 +31,15 @@ if not cards:
 
 top = st.container(horizontal=True, vertical_alignment="center")
 top.title("Results")
-# The choice is shared with Identify, whose ready-made model has no results.
-st.session_state["results_of"] = (
-    st.session_state["model"] if st.session_state.get("model") in cards else next(iter(cards))
+unusable_note()
+# The choice is shared with Identify, whose ready-made model has no results. The address keeps it through a reload.
+in_address = st.query_params.get("model")
+if in_address in cards:
+    st.session_state.setdefault("model", in_address)
+elif in_address:
+    notices.notes(["The model that was shown here has been deleted or cannot be opened. This is another."])
+st.session_state["results_of"] = next(
+    one for one in (st.session_state.get("model"), in_address, *cards) if one in cards
 )
 card = cards[
     top.selectbox(
@@ -43,6 +52,8 @@ card = cards[
         width=260,
     )
 ]
+if in_address != card.id:
+    st.query_params["model"] = card.id
 run = card.training
 if not run or not run.tested:
     why = run.score_sentence if run else "This model was trained elsewhere, so it has no test photos here."
@@ -71,7 +82,7 @@ if scores.open:
         left, right = st.columns([6, 5])
         with left:
             with st.card("What to do next", icon=":material/lightbulb:"):
-                tips = advice(found, list(cards.values()))
+                tips = advice(found)
                 st.markdown("\n".join(f"- **{plain(tip.action)}** {plain(tip.reason)}" for tip in tips))
             with st.card(
                 "Can you trust its confidence?",
@@ -90,10 +101,7 @@ if scores.open:
         mix_ups(found)
         if len(mistakes := found.mistakes):
             with st.card("Its most confident mistakes", caption="Some may be photos in the wrong folder."):
-                place = st.container()
-                page = pictures.one_page(mistakes, f"mistakes-{card.id}", 8)
-                with place:
-                    report_parts.photos(page, found.captions(page))
+                scored_photos(found, mistakes, f"mistakes-{card.id}", 8)
 if conditions.open:
     with conditions:
         robustness_panel(card)
