@@ -64,7 +64,7 @@ def test_a_photo_has_its_last_correction_alone_with_the_finder_on_or_off(model, 
     found, whole = identified(model, 900, boxes=[LARGE]), identified(model, 900)
     corrections.correct(found, Correction([0], "green", teach=True))
     assert examples_of(colours, found) == [["green", LARGE, "train"]]
-    assert outcome(open_dataset(colours)) == "1 joins “colours”, for the next training."
+    assert outcome(open_dataset(colours)) == "It joins “colours”, for the next training."
     corrections.correct(whole, Correction([0], "Blue", teach=True))
     assert examples_of(colours, found) == [["blue", None, "train"]] and really(found) == {0: {0: "blue"}}
     with pytest.raises(edits.Unchanged):

@@ -104,7 +104,7 @@ def test_a_copy_at_another_size_follows_its_photo_and_that_is_said(root):
     Image.open(root / "a/photo0.jpg").save(root / "a/again.png")
     on(root, edits.relabel, "file == 'a/again.png'", "b")
     assert open_dataset(root).counts.sum(axis=1).to_dict() == {"a": 14, "b": 17, "c": 15}
-    assert "1 copy went with it." in outcome(open_dataset(root))
+    assert "1 copy moved too." in outcome(open_dataset(root))
 
 
 def test_suggestions_of_several_classes_are_one_step(root):

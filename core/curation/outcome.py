@@ -19,9 +19,12 @@ def outcome(dataset: Dataset) -> str:
     used, name = rows[rows["reason"] == Reason.NONE], f"“{dataset.name}”"
     tested, said = used[(used["split"] == TEST) & (used["was"] != "")], []
 
+    named = {photo.id for change in changes for photo in change.photos}
+
     def tell(some: pd.DataFrame, one: str, several: str) -> None:
         if len(some):
-            said.append(words.count(len(some), one, several) + ".")
+            who = f"{len(some):,} of them" if len(some) < len(named) else "It" if len(some) == 1 else "They"
+            said.append(f"{who} {one if len(some) == 1 else several}.")
 
     if any(isinstance(change, Correct) for change in changes):
         others = used.drop(index=tested.index)
@@ -34,16 +37,12 @@ def outcome(dataset: Dataset) -> str:
             f"were in {name} already, and are relabelled",
         )
         tell(had[had["was"] == had["label"]], f"has that class in {name} already", f"have that class in {name} already")
-    else:
-        named = {photo.id for change in changes for photo in change.photos}
-        tell(
-            rows[~rows["id"].isin(named) & (rows["was"] != rows["label"])], "copy went with it", "copies went with them"
-        )
-    kept = "so that scores stay fair: no model learns from"
+    elif copies := int((~rows["id"].isin(named) & (rows["was"] != rows["label"])).sum()):
+        said.append(f"{words.count(copies, 'copy', 'copies')} moved too.")
     tell(
         tested[~tested["disowned"]],
-        f"is a test photo. It has the new class and stays a test photo, {kept} it",
-        f"are test photos. They have the new class and stay test photos, {kept} them",
+        "stays a test photo, so no model learns from it",
+        "stay test photos, so no model learns from them",
     )
     where = "To drop a photo that does not belong, leave it out on the Photos page"
     tell(

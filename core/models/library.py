@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -188,9 +187,7 @@ def exports(model_id: str) -> Path:
 
 
 def free_name(wanted: str) -> str:
-    taken = _taken_names()
-    names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
-    return next(name for name in names if words.same_name(name) not in taken)
+    return words.free_name(wanted, _taken_names())
 
 
 def own_network(architecture: str, weights: list[np.ndarray], file: Path) -> OwnNetwork:

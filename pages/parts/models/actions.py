@@ -93,7 +93,7 @@ def _train_again(card: Card) -> None:
     if not work.succeeded(work.of_tab().ensure(STARTING, lambda show: train_again(card, show), card.id)):
         return
     _end()
-    current_dataset.choose(card.training.dataset)
+    current_dataset.choose(card.training.dataset_root or card.training.dataset)
     st.switch_page("pages/train.py")
 
 
