@@ -13,7 +13,7 @@ from ..recognition.identification import Identification
 from ..recognition.observation import Preview, open_observer
 from ..storage import caches
 
-ALIKE = 0.85  # least cosine between the embeddings of two frames; docs/figures.md has the measurement
+ALIKE = 0.91  # least cosine between the embeddings of two frames; docs/figures.md has the measurement
 MOST = 60  # frames, the nearest in time
 
 

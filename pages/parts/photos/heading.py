@@ -26,8 +26,14 @@ def name_and_buttons(dataset: Dataset, is_growing: bool) -> None:
             key = f"deleting-{hash(dataset.root)}"
             st.button("Delete these photos", key, type="primary", on_click=current_dataset.delete, args=(dataset.root,))
     st.button("Scan again", icon=":material/refresh:", on_click=opening.forget)
-    disabled = bool(dataset.untrainable) and not is_growing
-    if st.button(
-        "Next: train", type="primary", icon=":material/arrow_forward:", icon_position="right", disabled=disabled
-    ):
+    st.button(
+        "Next: train",
+        type="primary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        disabled=bool(dataset.untrainable) and not is_growing,
+        on_click=st.session_state.update,  # a drop may start the page again before it gets this far
+        args=({"onward": True},),
+    )
+    if st.session_state.pop("onward", False):
         st.switch_page("pages/train.py")
