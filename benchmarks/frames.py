@@ -1,4 +1,4 @@
-"""Which frames of a burst look alike: `python -m benchmarks.frames`. Frames are made by shifting and tilting a photo."""
+"""Which frames of a burst look alike: `python -m benchmarks.frames`. Each is a photo, shifted and tilted."""
 
 import numpy as np
 from PIL import Image, ImageEnhance

@@ -79,7 +79,7 @@ def results() -> None:
             )
             if answer.guess:
                 correction_form(identification, said, selected, aircraft if len(selected) == 1 else 0)
-    with close_up:
+    with close_up.container(key="in-sight"):
         last_correction(said)
 
 

@@ -17,7 +17,8 @@ from core.media.listing import Entry
 from core.recognition.answer import Aircraft, Verdict
 from core.recognition.identification import Identification
 from core.reports import answers
-from tests.support.pictures import encoded, scene, shot
+from core.storage import documents, workspace
+from tests.support.pictures import encoded, scene, shot, write_classes
 from tests.support.steps import every_row, on, state, summary, undo
 
 LARGE, SMALL = (5, 5, 60, 50), (62, 40, 90, 70)
@@ -70,7 +71,43 @@ def test_a_photo_has_its_last_correction_alone_with_the_finder_on_or_off(model, 
     with pytest.raises(edits.Unchanged):
         corrections.correct(whole, Correction([0], "blue", teach=True))
     corrections.correct(whole, Correction([0], "red"))
-    assert examples_of(colours, found) == []
+    assert examples_of(colours, found) == [["red", None, "train"]]
+    on(colours, edits.leave_out, "is_added")
+    corrections.correct(whole, Correction([0], "red", teach=True))
+    assert outcome(open_dataset(colours)).startswith("It joins")
+    corrections.correct(whole, Correction([0], ""))
+    assert examples_of(colours, found) == [] and summary(colours).endswith("1 will no longer be taught")
+
+
+def test_removing_a_correction_gives_back_the_label_from_the_users_own_hand(model, colours):
+    file = a_red_photo(colours, "test")
+    on(colours, edits.relabel, f"file == {file.name!r}", "blue")
+    subject = corrections.subject(file, (photo := identified(model, file)).answers[0])
+    assert not corrections.can_withdraw(Said(model.card), subject)
+    corrections.correct(photo, Correction([0], "green"))
+    corrections.withdraw(Said(model.card), subject)
+    assert examples_of(colours, photo) == [["blue", None, "test"]]
+
+
+def test_what_was_said_under_another_models_classes_does_not_count(model, tmp_path):
+    open_dataset(other := write_classes(tmp_path / "other", {"warm": 3, "cold": 3}, first_seed=300))
+    run = replace(model.card.training, dataset=str(other), dataset_id="")
+    theirs = identified(replace(model, card=replace(model.card, training=run)), 900, 901, 902)
+    for position, label in enumerate(["warm", "", "blue"]):
+        corrections.correct(theirs, Correction([position], label))
+    assert really(identified(model, 900, 901, 902)) == {2: {0: "blue"}}
+
+
+def test_a_mistake_that_was_put_right_under_format_1_stays_right(model, colours):
+    own, new = a_red_photo(colours, "train"), File("new.jpg", encoded(scene(900)))
+    said = [(own, "green"), (own, "red"), (new, "green")]
+    usual = {"kind": "add", "summary": "", "for_training": True}
+    stored = [usual | {"ids": [f"{f.digest()}@5,5,60,50"], "names": [f.name], "label": label} for f, label in said]
+    edits.keep_copies(record.ledger(colours), [own, new])
+    documents.write(record.folder(colours) / "edits.json", stored)
+    documents.write(workspace.home() / "corrections.json", {own.digest(): "red", new.digest(): "blue"})
+    assert examples_of(colours, identified(model, own)) == [["red", None, "train"]]
+    assert examples_of(colours, identified(model, new)) == [["blue", LARGE, "train"]]
 
 
 @pytest.mark.parametrize("part", ["train", "test"])
@@ -121,6 +158,7 @@ def test_agreeing_does_not_bring_back_a_class_that_was_renamed_since(model, colo
     edits.rename_class(open_dataset(colours), "red", "crimson")
     corrections.correct(photo := identified(model, 900), Correction([0], teach=True))
     assert examples_of(colours, photo) == [["crimson", None, "train"]] and really(photo) == {0: {0: "red"}}
+    assert Said(model.card).class_name("Red") == "crimson"
 
 
 def test_a_model_without_a_dataset_has_one_made_and_other_models_show_its_corrections(model, colours):

@@ -54,6 +54,18 @@ def meaning(number, said):
     return label, is_out
 
 
+def after(said, news):
+    """A correction replaces the one before it, and goes on teaching if that did."""
+    corrections = ("taught", "noted", "replaced")
+    if news == [("removed", None)]:
+        first = next((n for n, (kind, _) in enumerate(said) if kind in corrections), len(said))
+        return [*said[:first], *(one for one in said[first:] if one[0] not in (*corrections, "filed"))]
+    if news and news[0][0] in corrections:
+        news = [("taught", news[0][1])] if any(kind == "taught" for kind, _ in said) else news
+        said = [("replaced", None) if one[0] in corrections else one for one in said]
+    return [*said, *news]
+
+
 class User(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -76,7 +88,7 @@ class User(RuleBasedStateMachine):
         rows = every_row(self.dataset)
         return rows[rows["digest"].map(NUMBER).isin(numbers)]
 
-    def step(self, action, numbers=(), says=(), replaces=(), keeps_test_part=False):
+    def step(self, action, numbers=(), says=(), keeps_test_part=False):
         before, tested = (deepcopy(self.said), self.seen()), set(self.dataset.part("test")["id"])
         with suppress(edits.Unchanged):
             action()
@@ -87,13 +99,13 @@ class User(RuleBasedStateMachine):
             named = [photo.digest for c in self.dataset.history.done[-1].changes for photo in getattr(c, "photos", ())]
             for n in numbers:
                 was = meaning(n, self.said[n])
-                now = [*(one for one in self.said[n] if one[0] not in replaces), *says]
+                now = after(self.said[n], says)
                 if not named or FILES[n].digest() in named:
                     self.said[n] = now
                 else:  # it was passed over as being so already
                     assert meaning(n, now) == was
         else:
-            assert all(meaning(n, [*self.said[n], *says]) == meaning(n, self.said[n]) for n in numbers)
+            assert all(meaning(n, after(self.said[n], says)) == meaning(n, self.said[n]) for n in numbers)
         assert not keeps_test_part or tested <= set(self.dataset.part("test")["id"])
 
     @rule(numbers=photos, label=classes, teach=st.booleans(), box=st.sampled_from([None, (5, 5, 60, 50)]))
@@ -102,14 +114,14 @@ class User(RuleBasedStateMachine):
             (FILES[n], Subject(Example(FILES[n], FILES[n].digest(), box).id, f"{n}.jpg", True), label) for n in numbers
         ]
         says = [("taught" if teach else "noted", label)]
-        self.step(lambda: corrections.say(Said(self.card), wanted, teach), numbers, says, ("taught", "noted"), True)
+        self.step(lambda: corrections.say(Said(self.card), wanted, teach), numbers, says, True)
         assert all(Said(self.card).label(subject) == label for _, subject, _ in wanted)
 
     @rule(number=st.integers(0, len(FILES) - 1))
     def remove_a_correction(self, number):
         subject = Subject(FILES[number].digest(), is_main=True)
-        self.step(lambda: corrections.withdraw(Said(self.card), subject), [number], [], ("taught", "noted", "filed"))
-        assert Said(self.card).label(subject) is None
+        self.step(lambda: corrections.withdraw(Said(self.card), subject), [number], [("removed", None)])
+        assert not corrections.can_withdraw(Said(self.card), subject)
 
     @rule(numbers=photos, label=classes)
     def relabel(self, numbers, label):
@@ -172,4 +184,4 @@ class User(RuleBasedStateMachine):
 
 
 def test_the_record_keeps_exactly_what_the_user_said():
-    run_state_machine_as_test(User, settings=settings(max_examples=8, stateful_step_count=14))
+    run_state_machine_as_test(User, settings=settings(max_examples=80, stateful_step_count=14))

@@ -18,6 +18,7 @@ from core.progress import quietly
 from core.storage import documents, workspace
 from core.training.recipes import STANDARD
 from core.training.start import start_training
+from tests.support.folders import put, write
 from tests.support.pictures import encoded, reference_picture, scene, write_classes
 from tests.support.steps import on, redo, state, summary, undo
 
@@ -154,6 +155,22 @@ def test_test_photos_under_a_new_class_stay_in_sight_and_training_says_that_it_c
 )
 def test_a_typed_class_is_the_one_that_is_there_unless_it_may_be_another(typed, meant):
     assert edits.class_name(typed, ["F16", "EF2000", "thumbs up", "747-200", "C++", "A+", "1-11"]) == meant
+
+
+def test_half_a_name_is_asked_about():
+    asked = {typed: edits.part_of(typed, ["Rafale", "Mig29", "F16"]) for typed in ("raf", "Mig-2", "f-16", "Su57")}
+    assert asked == {"raf": ["Rafale"], "Mig-2": ["Mig29"], "f-16": [], "Su57": []}
+
+
+def test_a_photo_with_boxes_is_relabelled_and_not_doubled_by_a_drop(tmp_path):
+    for name, k, _, _ in write(tmp_path, "{n}.jpg"):
+        put(tmp_path, name.replace(".jpg", ".txt"), f"{k} 0.5 0.5 0.8 0.8\n2 0.1 0.1 0.2 0.2")
+    before, dataset = state(tmp_path), open_dataset(tmp_path)
+    main = dataset.examples.query("label == '0'").iloc[0]
+    with pytest.raises(edits.Unchanged):
+        edits.add(dataset, [main["source"]], "2")
+    edits.add(dataset, [main["source"]], "1")
+    assert state(tmp_path) == before | {main["id"]: "1"}
 
 
 def test_a_drop_belongs_to_its_class_even_if_that_is_renamed_on_the_way(root):

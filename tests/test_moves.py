@@ -47,6 +47,12 @@ def test_a_renamed_folder_is_known_by_its_photos_and_its_model_follows(root, tin
     assert sizes(root) == {"x": 3, "y": 3} and card.training.dataset_root == moved
 
 
+def test_other_photos_at_its_old_path_do_not_inherit_it(root):
+    moved = root.rename(root.with_name("renamed"))
+    assert sizes(write_classes(root, {"a": 3, "b": 3}, first_seed=300)) == {"a": 3, "b": 3}
+    assert [lost.name for lost in record.lost()] == ["set (earlier)"] and sizes(moved) == EDITED
+
+
 def test_a_copy_is_its_own_dataset_unless_it_stood_in_for_one_that_was_away(root):
     copy, backup = (shutil.copytree(root, root.with_name(name)) for name in ("copy", "backup"))
     assert sizes(copy) == {"a": 10, "b": 10}

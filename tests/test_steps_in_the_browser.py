@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from core.datasets import record
 from core.datasets.dataset import open_dataset
-from tests.support.browser import DROP
+from tests.support.browser import DROP, PATIENCE
 from tests.support.pictures import encoded, scene, write_classes
 
 
@@ -36,6 +36,7 @@ def test_a_drop_stays_with_its_class_while_the_user_goes_on_and_train_keeps_to_i
         visit.see(f"There are no photos of {name}")
         files = [(f"{n}.bmp", b64encode(encoded(scene(n, size=(640, 480)), "BMP")).decode()) for n in seeds]
         page.locator(".class-drop").evaluate(DROP, files)
+        expect(page.get_by_role("button", name="Next: train")).to_be_enabled(timeout=PATIENCE)
     visit.press("Next: train")
     visit.see("Waiting for the photos that you dropped on one and two")
     upload_speed(-1)

@@ -44,6 +44,8 @@ class Arrival:
 
     def add(self, body: BinaryIO) -> None:
         """`body` is a line of JSON with each file's name and size, and then the files, end to end."""
+        if not self.target.root.exists():
+            raise UserError("Nothing was added, because that dataset has been deleted or moved.")
         dataset = opening.now(self.target.root)
         edits.add(dataset, _files(body), dataset.history.renamed(self.target.label, self.began))
 

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from .. import words
 from ..datasets import managed
 from ..datasets.decisions.ledger import Ledger
-from ..datasets.decisions.steps import NONE_OF_THESE, Correct, Subject, Withdraw
+from ..datasets.decisions.steps import NONE_OF_THESE, Correct, History, LeaveOut, Subject, Withdraw
 from ..embeddings.example import Example
 from ..errors import UserError
 from ..media.files import File
 from ..recognition.answer import Answer, Guess, Verdict
 from ..recognition.identification import Identification
+from ..storage import documents, workspace
 from . import edits
 from .said import Said
+
+TEACHING = "teaching.json"
 
 
 @dataclass(frozen=True)
@@ -65,46 +68,70 @@ def correct(identification: Identification, correction: Correction) -> None:
 
 def say(said: Said, wanted: Iterable[tuple[File, Subject, str]], teach: bool) -> None:
     """One step, for all of these that it changes. A photo that the dataset has already is relabelled either way."""
-    by_label: dict[str, dict[str, tuple[File, Subject]]] = defaultdict(dict)
-    standing = {
-        photo.about: (step.at, change.teach)
-        for step, change in said.ledger.history.in_force
-        if isinstance(change, Correct)
-        for photo in change.photos
-    }
+    groups: dict[tuple[str, bool], dict[str, tuple[File, Subject]]] = defaultdict(dict)  # by label, and whether taught
+    standing, left_out, dropped = _standing(said.ledger.history), _left_out(said.ledger.history), 0
     for file, photo, typed in wanted:
-        label, before = typed and edits.class_name(typed, said.classes), said.statements(photo)
-        as_now = (before[-1].at, teach and bool(label)) if before and before[-1].label == label else None
-        if not as_now or standing.get(photo.about) != as_now:
-            by_label[label][photo.about] = file, photo
-    if not by_label:
+        label, before = typed and said.class_name(typed), said.statements(photo)
+        at, was_taught = standing.get(photo.about, (0, False))
+        joins = bool(label) and (teach or was_taught)
+        is_as_said = before and (before[-1].at, before[-1].label, was_taught) == (at, label, joins)
+        if not is_as_said or (joins and left_out.get(photo.digest, 0) > at):
+            groups[label, joins][photo.about] = file, photo
+            dropped += was_taught and not joins
+    if not groups:
         raise edits.Unchanged("You have said so already.")
 
-    taught = [file for label, some in by_label.items() for file, _ in some.values() if teach and label]
+    taught = [file for (_, joins), some in groups.items() for file, _ in some.values() if joins]
     if taught and said.root == managed.corrections():
         said.root.mkdir(parents=True, exist_ok=True)
     kept, problems = edits.keep_copies(said.ledger, taught)
     changes, copied = [], {digest for digest, _ in kept}
-    for label, some in by_label.items():
-        joins = teach and bool(label)
+    for (label, joins), some in groups.items():
         if photos := [photo for _, photo in some.values() if not joins or photo.digest in copied]:
             changes.append(Correct(photos, label, joins))
-    said.ledger.record(_summary(changes), *changes)
+    said.ledger.record(
+        _summary(changes, said.classes) + f"; {dropped:,} will no longer be taught" * bool(dropped), *changes
+    )
     if len(taught) > sum(len(change.photos) for change in changes if change.teach):
         raise UserError(f"Not corrected: {words.listed(problems, 3) or 'a file has changed since it was identified.'}")
 
 
+def can_withdraw(said: Said, photo: Subject) -> bool:
+    return any(one.is_correction for one in said.statements(photo))
+
+
 def withdraw(said: Said, photo: Subject) -> Ledger:
     """Returns where the step was recorded, which is wherever the correction was."""
-    if not (statements := said.statements(photo)):
+    if not (statements := [one for one in said.statements(photo) if one.is_correction]):
         raise edits.Unchanged("It has no correction.")
     ledger = statements[-1].ledger
     ledger.record("Removed the correction of 1 photo", Withdraw(list(dict.fromkeys(one.subject for one in statements))))
     return ledger
 
 
-def _summary(changes: list[Correct]) -> str:
-    photos = [photo for change in changes for photo in change.photos]
+def teaches() -> bool:
+    """Whether the user last wanted corrected photos to join the dataset."""
+    return bool(documents.read(workspace.home() / TEACHING, bool, True))
+
+
+def set_teaches(wanted: bool) -> None:
+    documents.write(workspace.home() / TEACHING, wanted)
+
+
+def _standing(history: History) -> dict[str, tuple[float, bool]]:
+    """By `Subject.about`: when it was corrected, and whether that is taught."""
+    corrections = ((step.at, change) for step, change in history.in_force if isinstance(change, Correct))
+    return {photo.about: (at, change.teach) for at, change in corrections for photo in change.photos}
+
+
+def _left_out(history: History) -> dict[str, float]:
+    """By digest, when it was last left out."""
+    changes = ((step.at, change) for step, change in history.in_force if isinstance(change, LeaveOut))
+    return {photo.digest: at for at, change in changes for photo in change.photos}
+
+
+def _summary(changes: list[Correct], classes: list[str]) -> str:
+    photos, none = [photo for change in changes for photo in change.photos], "none of the classes"
     thing = ("photo", "photos") if all(photo.is_main for photo in photos) else ("aircraft", "aircraft")
-    classes = words.listed((change.label or "none of the classes" for change in changes), 4)
-    return f"Marked {words.count(len(photos), *thing)} as {classes}"
+    labels = dict.fromkeys(change.label or none for change in changes)
+    return f"Marked {words.count(len(photos), *thing)} as {edits.named(labels, [*classes, none])}"

@@ -39,6 +39,17 @@ def class_name(typed: str, classes: Iterable[str] = ()) -> str:
     return catalogue.class_meant(name, list(classes)) or name
 
 
+def part_of(typed: str, classes: list[str]) -> list[str]:
+    """The classes of which a new name may be only the beginning, or another part."""
+    if catalogue.class_meant(typed, classes):
+        return []
+    return [name for name in classes if _letters(typed) and _letters(typed) in _letters(name)]
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, words.same_name(name)))
+
+
 def relabel(dataset: Dataset, rows: pd.DataFrame, typed: str, suggested: bool = False) -> None:
     file_under(dataset, rows.assign(wanted=class_name(typed, classes_of(dataset))), suggested)
 
@@ -54,7 +65,7 @@ def file_under(dataset: Dataset, rows: pd.DataFrame, suggested: bool = False) ->
     ]
     if len(out := moved[moved["reason"] == Reason.BY_USER]):
         changes.append(steps.BringBack(_just_these(dataset, out)))
-    classes = words.listed(sorted(moved["wanted"].unique(), key=words.natural_order), 4)
+    classes = named(sorted(moved["wanted"].unique(), key=words.natural_order), classes_of(dataset))
     _record(dataset, f"Filed {_photos(moved)} under {classes}{_already(len(rows) - len(moved))}", *changes)
 
 
@@ -111,10 +122,9 @@ def add(dataset: Dataset, files: Iterable[File], label: str) -> None:
     """Copy photos into the workspace as examples of `label`. Any that cannot be read are named afterwards."""
     ledger, rows = record.ledger(dataset.root), _every_row(dataset)
     kept, problems = keep_copies(ledger, files)
-    whole = rows[rows["box"].isna()]
-    settled = (whole["reason"] != Reason.BY_USER) & (whole["reason"] != Reason.TWO_CLASSES) & ~whole["disowned"]
-    there = set(whole.loc[settled & (whole["label"] == label) & ~whole["for_training"], "id"])
-    known, wanted = set(whole["id"]), {digest: name for digest, name in kept if digest not in there}
+    settled = ~rows["reason"].isin([Reason.BY_USER, Reason.TWO_CLASSES]) & ~rows["disowned"] & ~rows["for_training"]
+    there = set(rows.loc[settled & (rows["label"] == label), "digest"])
+    known, wanted = set(rows["digest"]), {digest: name for digest, name in kept if digest not in there}
     counts = Counter(digest in known for digest in wanted)
     if wanted:
         done = [f"added {words.count(counts[False], 'photo')} to {label}"] * bool(counts[False])
@@ -127,6 +137,11 @@ def add(dataset: Dataset, files: Iterable[File], label: str) -> None:
         raise Unchanged(
             f"Nothing was added: {_they_are(kept).lower()} in {label} already." if kept else "No photo came."
         )
+
+
+def named(labels: Iterable[str], classes: list[str]) -> str:
+    """For a step's summary, in which a slip of the finger must show."""
+    return words.listed((label if label in classes else f"the new class {label}" for label in labels), 4)
 
 
 def keep_copies(ledger: Ledger, files: Iterable[File]) -> tuple[list[tuple[str, str]], list[str]]:

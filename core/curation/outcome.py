@@ -4,7 +4,7 @@ import pandas as pd
 
 from .. import words
 from ..datasets.dataset import Dataset
-from ..datasets.decisions.steps import Add, Correct, Label
+from ..datasets.decisions.steps import Add, Correct, Label, Subject
 from ..datasets.layouts import TEST
 from ..datasets.reasons import SENTENCES, Reason
 
@@ -37,7 +37,9 @@ def outcome(dataset: Dataset) -> str:
             f"were in {name} already, and are relabelled",
         )
         tell(had[had["was"] == had["label"]], f"has that class in {name} already", f"have that class in {name} already")
-    elif copies := int((~rows["id"].isin(named) & (rows["was"] != rows["label"])).sum()):
+    elif copies := int(
+        (~rows["digest"].isin([Subject(id_).digest for id_ in named]) & (rows["was"] != rows["label"])).sum()
+    ):
         said.append(f"{words.count(copies, 'copy', 'copies')} moved too.")
     tell(
         tested[~tested["disowned"]],

@@ -1,6 +1,7 @@
 """What the user has said that photos really show, in the words of one model.
 
-It comes from the steps of the model's own dataset, and failing those from the latest correction made under any other.
+It comes from the steps of the model's own dataset. Failing those, it is the latest correction made under another model
+that means something to this one: a photo that is a "fighter" to one model is still an F16 to the next.
 """
 
 from collections import defaultdict
@@ -17,6 +18,7 @@ from ..datasets.decisions.steps import Add, Correct, History, Label, Subject
 from ..errors import UserError
 from ..media import boxes
 from ..models.card import Card
+from . import edits
 
 
 @dataclass(frozen=True)
@@ -56,27 +58,42 @@ class Said:
         """What one of the model's classes is called in its dataset now."""
         return self._current[name]
 
+    def class_name(self, typed: str) -> str:
+        """The class that is meant, even by a name that only the model still uses; or else a new name."""
+        name = edits.class_name(typed, self.classes)
+        return name if name in self.classes else self._current.get(edits.class_name(typed, self.card.classes), name)
+
     def statements(self, subject: Subject) -> list[Statement]:
         """All that the deciding dataset has on this photo or aircraft, the latest last."""
         found = [
             [one for one in by_digest.get(subject.digest, []) if _is_about(one.subject, subject)]
             for by_digest in self._ledgers
         ]
-        others = [some for some in found[1:] if any(one.is_correction for one in some)]
+        others = [some for some in found[1:] if any(one.is_correction for one in some) and self._applies(some[-1])]
         return found[0] or max(others, key=lambda some: some[-1].at, default=[])
 
     def label(self, subject: Subject, predicted: str = "") -> str | None:
         """As the model would name it, where it has that class. Of classes since merged, `predicted` first."""
         if not (statements := self.statements(subject)):
             return None
-        label = statements[-1].label
-        meant = label and catalogue.class_meant(label, list(dict.fromkeys(self._current.values())))
+        meant = self._known(label := statements[-1].label)
         names = [name for name, now in self._current.items() if now == meant]
         return predicted if predicted in names else names[0] if names else label
 
     def has_any(self, digest: str) -> bool:
         """A quick way to pass over most photos."""
         return any(digest in by_digest for by_digest in self._ledgers)
+
+    def _known(self, label: str) -> str | None:
+        return catalogue.class_meant(label, list(dict.fromkeys(self._current.values()))) if label else None
+
+    def _applies(self, foreign: Statement) -> bool:
+        """Those that belong to no dataset of classes apply to any model."""
+        return bool(foreign.label and (foreign.ledger == self._general or self._known(foreign.label)))
+
+    @cached_property
+    def _general(self) -> Ledger:
+        return record.ledger(managed.corrections())
 
     @cached_property
     def _current(self) -> dict[str, str]:

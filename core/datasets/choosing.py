@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..media.listing import Listing, list_files
-from . import record
+from . import places, record
 from .decisions import format1
 from .decisions.steps import SetReading
 from .layouts import tables
@@ -20,6 +20,7 @@ def choose(root: Path, reading: str | None = None, label_column: str | None = No
     if reading and label_column:
         raise UserError("Give either a reading or a label column, since a column is one of the readings.")
     if key := reading or (label_column and tables.column_key(label_column)):
+        places.part_if_replaced(root)
         read_as(root, "" if key == BEST else Readings(list_files(root), key).chosen().key)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from .. import words
 from ..errors import UserError
 from ..progress import OnProgress, quietly
-from . import builtin, record
+from . import builtin, places, record
 from .allotment import allot
 from .decisions.replay import replay
 from .decisions.steps import History
@@ -99,6 +99,8 @@ class Dataset:
         if not self.classes and any(len(offer.classes) == 1 for offer in self.offers):
             found = "only one folder of photos, which is one class at most"
         advice = "give each its own folder of photos, or make the classes on the Photos page"
+        if len(self.offers) > 1 and record.reading(self.root):
+            advice = "take back the reading that was chosen for it, on the Photos page or with --reading best"
         return f"{self.name} has {found}, and a model needs two or more: {advice}."
 
     def check_trainable(self) -> None:
@@ -115,6 +117,8 @@ def open_dataset(
 ) -> Dataset:
     """Scan, check and split. Without a `plan`, the one that the user last chose for this dataset is used."""
     earlier = before_edit.scan if before_edit and not before_edit.is_stale() else None
+    if not earlier:
+        places.part_if_replaced(root, on_progress)
     history, plan = record.ledger(root).history, plan or record.plan(root)
     found = scan(root, history, on_progress, on_counts, earlier)
     table = replay(found.table.assign(picture=pictures(found.table, found.copies)), history)

@@ -10,10 +10,10 @@ import pandas as pd
 
 from ..media.files import File
 from ..storage import documents, workspace
-from . import record
 from .copies import Copies
 from .layouts.offers import Offer
 
+FILE = "scan.parquet"  # in the dataset's folder in the workspace
 Location = tuple[str, str, str]  # a file's name, the bytes of its path, and its name in a zip
 
 
@@ -33,7 +33,7 @@ def change_times(root: Path, folders: Iterable[str]) -> dict[str, int]:
     return {name: (root / name).stat().st_mtime_ns if (root / name).exists() else 0 for name in names}
 
 
-def keep(root: Path, scan: Scan) -> None:
+def keep(folder: Path, scan: Scan) -> None:
     _, paths, members = zip(*map(_location, scan.table["source"]), strict=True)
     stored = scan.table.drop(columns="source").assign(path=paths, member=members)
     stored.attrs = {
@@ -44,13 +44,13 @@ def keep(root: Path, scan: Scan) -> None:
         "offers": documents.encode(scan.offers).decode(),
         "folders": list(scan.folders),
     }
-    with workspace.atomic(_file(root)) as draft:
+    with workspace.atomic(folder / FILE) as draft:
         stored.to_parquet(draft)
 
 
-def kept(root: Path, key: str) -> Scan | None:
+def kept(root: Path, folder: Path, key: str) -> Scan | None:
     try:
-        table = pd.read_parquet(_file(root))
+        table = pd.read_parquet(folder / FILE)
     except (OSError, ValueError):
         return None
     about, table.attrs = table.attrs, {}
@@ -65,13 +65,15 @@ def kept(root: Path, key: str) -> Scan | None:
     return Scan(key, table, copies, unused, about["notes"], change_times(root, about["folders"]), offers)
 
 
+def first_photo(folder: Path) -> tuple[File, str]:
+    """Of the kept scan, with its digest."""
+    file, path, member, digest = pd.read_parquet(folder / FILE, columns=["file", "path", "member", "digest"]).iloc[0]
+    return _source(file, path, member), digest
+
+
 def _location(file: File) -> Location:
     return file.name, os.fsencode(str(file.content)).decode("latin-1"), file.member
 
 
 def _source(name: str, path: str, member: str) -> File:
     return File(name, Path(os.fsdecode(path.encode("latin-1"))), member)
-
-
-def _file(root: Path) -> Path:
-    return record.folder(root) / "scan.parquet"

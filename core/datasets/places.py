@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..errors import UserError
+from ..progress import OnProgress, quietly
 from ..storage import documents, workspace
 from . import recognising, upgrade
 
@@ -76,6 +77,13 @@ def move(id_: str, root: Path) -> None:
         if other and other != id_:  # it stays, unseen, for the sake of any model that learned from it
             places[other] = replace(places[other], opened=0)
         _put(places, id_, path)
+
+
+def part_if_replaced(root: Path, on_progress: OnProgress = quietly) -> None:
+    """If none of its photos is left there, and others are, the dataset counts as lost and they begin a new one."""
+    if _stored(root).is_absolute() and recognising.is_replaced(root, folder(id_ := id_of(root)), on_progress):
+        with _changing() as places:
+            places[id_] = replace(places[id_], path=root.with_name(f"{root.name} (earlier)"))
 
 
 def touch(id_: str) -> None:

@@ -10,8 +10,11 @@ import pandas as pd
 from ..errors import UserError
 from ..media.files import FileError
 from ..media.listing import list_files
+from ..progress import OnProgress, quietly
 from ..storage import documents
 from .decisions.ledger import Ledger
+from .kept_scan import first_photo
+from .survey import Survey, survey
 
 SAMPLE_SIZE = 24
 LEAST_KNOWN = 1 / 3  # of the photos that are there, since some may be new, and masks are never examples
@@ -52,10 +55,26 @@ def digests(folder: Path) -> set[str]:
     return {id_.partition("@")[0] for id_ in ids} - {file.name for file in folder.glob("added/*")}
 
 
-def shares_photos(root: Path, folder: Path) -> bool:
-    """Also true where nothing is known to compare them with."""
-    found, known = sample(root), digests(folder)
-    return bool(found) and (not known or not known.isdisjoint(found.digests))
+def shares_photos(root: Path, folder: Path, on_progress: OnProgress = quietly) -> bool:
+    """Whether any one photo of that dataset is there. Also true where nothing is known to compare them with."""
+    if not (known := digests(folder)):
+        return True
+    listed = list_files(root).photos
+    with suppress(FileError):
+        if any(entry.file.digest() in known for entry in listed[:: len(listed) // 3 + 1]):
+            return True
+    return any(isinstance(one, Survey) and one.digest in known for one in survey(listed, on_progress))
+
+
+def is_replaced(root: Path, folder: Path, on_progress: OnProgress) -> bool:
+    """Whether other photos have taken the place of a dataset of whose own the user has said something."""
+    if not any(hasattr(change, "photos") for _, change in Ledger(folder).history.in_force):
+        return False
+    with suppress(OSError, ValueError, FileError):  # the usual case, at the cost of reading one photo
+        file, digest = first_photo(folder)
+        if file.digest() == digest and Path(file.location).is_relative_to(root):
+            return False
+    return bool(list_files(root).photos) and not shares_photos(root, folder, on_progress)
 
 
 def has_decisions(folder: Path) -> bool:

@@ -52,7 +52,7 @@ def scan(
 
     if earlier and earlier.key == key():
         return earlier
-    if found := kept(root, key()):
+    if found := kept(root, ledger.folder, key()):
         return found
     listing = list_files(root)
     if not listing.photos and not added and not managed.is_managed(root):
@@ -110,8 +110,8 @@ def _read(
     made = Scan(key, table, copies, unused + layout.unused, layout.notes, folders, layout.offers)
     # A file that the system would not open, as on a drive that dropped out, must get another try.
     refused = any(getattr(about.__cause__, "errno", None) for about in surveyed if not isinstance(about, Survey))
-    if rows and not refused:
-        keep(root, made)
+    if rows and not refused and (found or managed.is_managed(root)):
+        keep(record.folder(root), made)
     return made
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from ...media import boxes
 from ...storage import documents, workspace
 from .steps import Add, Approve, BringBack, Change, Correct, Label, LeaveOut, NewClass, RenameClass, Step, Subject
 
@@ -28,24 +29,50 @@ class _Edit:
 
 def steps(file: Path) -> list[Step]:
     """Edits had no times. They get ones just before the file's, in order."""
-    edits, corrections, written = documents.read(file, list[_Edit]), _corrections(), file.stat().st_mtime
+    edits, written = documents.read(file, list[_Edit]), file.stat().st_mtime
+    main, last_words = _main_aircraft(edits), _untaught()
+    changes = []
+    for edit in reversed(edits):  # since only a photo's last correction takes the last word
+        changes.append(_corrected(edit, main, last_words) if edit.for_training else _changes(edit))
     return [
-        Step(written - (len(edits) - number) / 1000, edit.summary, _changes(edit, corrections))
-        for number, edit in enumerate(edits)
+        Step(written - (len(edits) - number) / 1000, edit.summary, its)
+        for number, (edit, its) in enumerate(zip(edits, reversed(changes), strict=True))
     ]
 
 
 def untaught_corrections() -> list[Change]:
-    """Those that were not added to any dataset, and so are among nobody's edits."""
-    taught, by_label = set(), defaultdict(list)
+    return _by_label([(Subject(digest, is_main=True), label) for digest, label in _untaught().items()], teach=False)
+
+
+def _untaught() -> dict[str, str]:
+    """The corrections that were not added to any dataset, and so are among nobody's edits."""
+    taught = set()
     for file in workspace.home("datasets").glob(f"*/{EDITS}"):
         with suppress(ValueError):  # which is reported when its dataset is opened
             for edit in documents.read(file, list[_Edit]):
                 taught |= {(Subject(id_).digest, edit.label) for id_ in edit.ids if edit.for_training}
-    for digest, label in _corrections().items():
-        if (digest, label) not in taught:
-            by_label[label].append(Subject(digest, is_main=True))
-    return [Correct(photos, label) for label, photos in by_label.items()]
+    return {digest: label for digest, label in _corrections().items() if (digest, label) not in taught}
+
+
+def _main_aircraft(edits: list[_Edit]) -> set[str]:
+    """Edits did not say which box was a photo's main one. It is the largest, if that photo's row was corrected."""
+    photos, corrected = [Subject(id_) for edit in edits if edit.for_training for id_ in edit.ids], _corrections()
+    by_size = sorted((int(boxes.area(box)), p.digest, p.id) for p in photos if (box := p.box) and p.digest in corrected)
+    return {*{digest: id_ for _, digest, id_ in by_size}.values(), *(photo.id for photo in photos if not photo.box)}
+
+
+def _corrected(edit: _Edit, main: set[str], last_words: dict[str, str]) -> list[Change]:
+    photos = [Subject(id_, name, id_ in main) for id_, name in zip(edit.ids, edit.names, strict=True)]
+    return _by_label(
+        [(p, last_words.pop(p.digest, edit.label) if p.is_main else edit.label) for p in photos], teach=True
+    )
+
+
+def _by_label(corrections: list[tuple[Subject, str]], teach: bool) -> list[Change]:
+    photos = defaultdict(list)
+    for photo, label in corrections:
+        photos[label].append(photo)
+    return [Correct(some, label, teach) for label, some in photos.items()]
 
 
 def _corrections() -> dict[str, str]:
@@ -53,13 +80,10 @@ def _corrections() -> dict[str, str]:
     return documents.read(workspace.home() / "corrections.json", dict[str, str], {})
 
 
-def _changes(edit: _Edit, corrections: dict[str, str]) -> list[Change]:
+def _changes(edit: _Edit) -> list[Change]:
     every_copy = list(map(Subject, edit.ids))
     named = list(map(Subject, edit.ids, edit.names))
     match edit.kind:
-        case "add" if edit.for_training:
-            photos = [Subject(p.id, p.file, not p.box or corrections.get(p.digest) == edit.label) for p in named]
-            return [Correct(photos, edit.label, teach=True)]
         case "add":
             return [Add(named, edit.label), BringBack(every_copy)]
         case "label":

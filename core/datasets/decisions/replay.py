@@ -94,8 +94,10 @@ class _Replay:
     def _add(self, photo: Subject, label: str) -> None:
         if not (rows := self._by_id.get(photo.id, [])):
             return  # its copy in the workspace cannot be read, which the scan reports
-        for row in self._by_picture[self.picture[rows[0]]] if not photo.box else ():
-            self.present[row] &= not self.flags["is_main"][row]  # the whole photo takes its main aircraft's place
+        versions = self._by_picture[self.picture[rows[0]]]
+        self.present[versions] &= ~self.flags["is_main"][versions]  # the whole photo takes its main aircraft's place
+        if boxed := [row for row in versions if self.box[row] and not self.is_added[row]]:
+            rows = [max(boxed, key=lambda row: (self.label[row] == label, int(boxes.area(self.box[row]))))]
         self.present[rows], self.flags["is_main"][rows] = True, False
         self._file_by_hand(self._with_copies(rows), label)
         self.first[[row for row in rows if not self.first[row]]] = label
@@ -144,7 +146,7 @@ class _Replay:
     def _keep_one(self, rows: list[int]) -> None:
         """A photo that was left out comes back when it is given again. Its spare copies do not."""
         if self.flags["left_out"][rows].all():
-            self.flags["left_out"][rows[:1]] = False
+            self.flags["left_out"][rows[:1]], self.was[rows[:1]] = False, ""
 
     def _named(self, photos: Iterable[Subject]) -> list[int]:
         rows = ((row, photo.file) for photo in photos for row in self._by_id.get(photo.id, []))

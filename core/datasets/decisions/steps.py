@@ -1,5 +1,6 @@
 """A step is what one click did. It holds one or more changes, and is undone whole."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -61,7 +62,7 @@ class Correct(_Change, frozen=True):
 
 
 class Withdraw(_Change, frozen=True):
-    """As if these had never been corrected or relabelled."""
+    """These go back to the class that they had before they were corrected."""
 
     photos: list[Subject]
 
@@ -141,23 +142,33 @@ class History:
 
     @cached_property
     def in_force(self) -> list[tuple[Step, Change]]:
-        """The changes in order, less the corrections and labels that were later replaced or withdrawn."""
-        kept: list[tuple[Step, Change]] = []
-        replaced, withdrawn = set[str](), set[str]()
-        for step in reversed(self.done):
-            for change in reversed(step.changes):
-                if isinstance(change, Withdraw):
-                    replaced |= {photo.about for photo in change.photos}
-                    withdrawn |= {photo.id for photo in change.photos}
+        """The changes in order, less replaced or withdrawn corrections, with labels on top of the latter."""
+        changes = [(step, change) for step in self.done for change in step.changes]
+        void: dict[int, set[str]] = defaultdict(set)  # by the position of a change, ids
+        standing: dict[str, tuple[int, str]] = {}  # by `Subject.about`
+        on_top: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        about: dict[str, str] = {}  # by id
+        for position, (_, change) in enumerate(changes):
+            for photo in change.photos if isinstance(change, Correct | Label | Withdraw) else ():
+                if isinstance(change, Label):
+                    if (thing := about.get(photo.id, photo.id)) in standing:
+                        on_top[thing].append((position, photo.id))
                     continue
+                ended = [standing.pop(photo.about)] if photo.about in standing else []
                 if isinstance(change, Correct):
-                    photos = [photo for photo in change.photos if photo.about not in replaced]
-                    replaced |= {photo.about for photo in photos}
-                    change = msgspec.structs.replace(change, photos=photos)
-                elif isinstance(change, Label) and withdrawn:
-                    change = msgspec.structs.replace(change, photos=[p for p in change.photos if p.id not in withdrawn])
-                kept.append((step, change))
-        return kept[::-1]
+                    standing[photo.about], about[photo.id] = (position, photo.id), photo.about
+                else:
+                    ended += on_top.pop(photo.about, [])
+                for earlier, id_ in ended:
+                    void[earlier].add(id_)
+        for position, ids in void.items():
+            step, change = changes[position]
+            assert isinstance(change, Correct | Label)
+            changes[position] = (
+                step,
+                msgspec.structs.replace(change, photos=[p for p in change.photos if p.id not in ids]),
+            )
+        return changes
 
     @property
     def added(self) -> list[Subject]:

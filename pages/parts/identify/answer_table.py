@@ -9,6 +9,7 @@ from core.recognition.identification import Identification
 from core.reports import answers
 from core.reports.answers import Report, Totals, Truth
 from pages.parts.shared import pictures
+from pages.parts.shared.given_photos import given
 
 ROWS_PER_PAGE = 200
 ROW_HEIGHT = 52
@@ -44,10 +45,24 @@ def filtered(report: Report) -> tuple[pd.DataFrame, str]:
     """The rows that the user asked for, and a name for that choice."""
     table = report.table
     views = ["All", *["Mistakes"] * bool(report.totals), "Unsure", "Unfamiliar"]
-    view = st.segmented_control("Show", views, default="All", required=True, label_visibility="collapsed")
+    view = st.segmented_control(
+        "Show",
+        views,
+        default="All",
+        required=True,
+        label_visibility="collapsed",
+        key=f"view-{len(views)}-{given().clearings}",
+        persist_state="page",
+    )
     names = sorted(answers.filed_as(table).dropna().unique(), key=words.natural_order)
     name = st.selectbox(
-        "Class", names, None, placeholder="Any class", label_visibility="collapsed", key="type", width=150
+        "Class",
+        names,
+        None,
+        placeholder="Any class",
+        label_visibility="collapsed",
+        key=f"type-{given().clearings}",
+        width=150,
     )
     if view == "Mistakes":
         table = table[~table[answers.CORRECT].fillna(True)]

@@ -16,6 +16,7 @@ from pages.parts.shared import pictures, steps
 from pages.parts.shared.class_box import class_box
 from pages.parts.shared.notices import plain
 
+SETTLED = "correcting.settled"
 ELSEWHERE = "correcting.elsewhere"  # the model and ledger of a removal that was recorded in another model's dataset
 
 
@@ -34,7 +35,9 @@ def correction_form(identification: Identification, said: Said, positions: list[
     # By the photo, so that a click that was meant for one can never reach the next.
     key = f"{steps.turn()}-{hash((subject.about, *positions))}"
     guess = answer.aircraft[aircraft].guess if answer.aircraft else answer.guess
-    with st.container(horizontal=True, gap="xsmall"):
+    # The style sheet holds back clicks for a moment when a step brings up another photo.
+    is_next = st.session_state.get(SETTLED, subject.about) != subject.about
+    with st.container(horizontal=True, gap="xsmall", key=f"next-photo-{steps.turn() % 2}" if is_next else None):
         prompt = f"These {len(positions):,} are really…" if several else "This is really a…"
         name = class_box(said.classes, prompt, f"really-{key}")
         agreed = st.button("They are right" if several else "It is right", f"right-{key}", icon=":material/check:")
@@ -42,20 +45,21 @@ def correction_form(identification: Identification, said: Said, positions: list[
             name = NONE_OF_THESE
         if (
             not several
-            and said.statements(subject)
+            and corrections.can_withdraw(said, subject)
             and st.button("Remove my correction", f"remove-{key}", icon=":material/close:")
         ):
             steps.make(_remove, said, subject)
     frames = [] if several or aircraft else _chosen_frames(identification, positions[0], key)
-    st.session_state.setdefault("teach", True)
+    st.session_state["teach"] = corrections.teaches()
     teach = st.checkbox(
         f"Also add to “{plain(builtin.title(said.root))}”, for the next training",
         key="teach",
         help="A photo that is there already is relabelled either way, so that it never has two classes.",
-        persist_state="session",
+        on_change=lambda: corrections.set_teaches(st.session_state["teach"]),
     )
     if name is not None or agreed:
         st.session_state.pop(ELSEWHERE, None)
+        st.session_state[SETTLED] = subject.about
         with st.spinner("Saving…"):
             correction = corrections.Correction(positions, name, aircraft, frames, teach)
             steps.make(corrections.correct, identification, correction)

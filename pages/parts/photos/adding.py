@@ -8,7 +8,8 @@ from core.datasets.dataset import Dataset
 from pages.parts.photos.class_drop import class_drop
 from pages.parts.photos.recorder import recorder
 from pages.parts.photos.tick_gallery import tick_gallery
-from pages.parts.shared import notices
+from pages.parts.shared import notices, steps
+from pages.parts.shared.class_box import class_box
 from pages.parts.shared.notices import plain
 
 
@@ -48,3 +49,6 @@ def add_photos(dataset: Dataset) -> None:
             tick_gallery(dataset, newest, newest["split"], f"added-{names.index(name)}")
         else:
             st.caption(f"There are no photos of {plain(name)} yet.")
+            others = [other for other in names if other != name]
+            if new := class_box(others, "Rename, or merge into…", f"empty-{names.index(name)}-{steps.turn()}"):
+                steps.make(edits.rename_class, dataset, name, new)

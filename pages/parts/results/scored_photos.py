@@ -22,8 +22,9 @@ def scored_photos(results: Results, photos: pd.DataFrame, key: str, per_page: in
         return Subject(id_, is_main=not Subject(id_).box)
 
     def since(id_: str, label: str) -> str:
-        now = said.label(subject(id_), label) if said.has_any(Subject(id_).digest) else None
-        return "" if now in (None, label) else f"\nNow filed as {now or 'none of the classes'}"
+        is_filed = any(one.ledger == said.ledger for one in said.statements(subject(id_)))
+        now = said.label(subject(id_), label) if is_filed else None
+        return f"\nNow filed as {now}" if now and now != label else ""
 
     lines = zip(results.captions(photos), photos["id"], photos["label"], strict=True)
     captions = pd.Series([caption + since(id_, label) for caption, id_, label in lines], photos.index, str)

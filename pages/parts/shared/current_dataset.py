@@ -30,6 +30,8 @@ def choose(text: str | Path) -> None:
 
 
 def chosen() -> str | None:
+    if (text := st.session_state.get(CHOSEN)) and managed.is_managed(Path(text)) and not Path(text).exists():
+        del st.session_state[CHOSEN]  # it was deleted in another tab
     if CHOSEN not in st.session_state and (last := record.last_opened()):
         st.session_state[CHOSEN] = builtin.name_or_path(last)
     return st.session_state.get(CHOSEN)

@@ -15,7 +15,7 @@ from pages.parts.shared import notices, work
 from pages.parts.shared.component import mount
 from pages.parts.shared.notices import plain
 
-TURN, PROBLEM = "steps.turn", "steps.problem"
+TURN, PROBLEM, REDONE = "steps.turn", "steps.problem", "steps.redone"
 
 
 def turn() -> int:
@@ -40,15 +40,24 @@ def attempt(change: Callable[..., object], *arguments: Any) -> None:
 def last_step(ledger: Ledger, root: Path | None = None) -> None:
     """With the dataset's `root`, it also says what the step came to there, once this tab has made one."""
     history, problem = ledger.history, st.session_state.pop(PROBLEM, None)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="last-step"):
+
+    def redo(at: float) -> None:
+        ledger.redo(at)
+        st.session_state[REDONE] = ledger.history.version
+
+    def undo(at: float) -> None:
+        ledger.undo(at)
+        st.session_state.pop(REDONE, None)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if history.done or history.undone:
             words = st.container(gap=None)
-            for label, steps, action in (("Undo", history.done, ledger.undo), ("Redo", history.undone, ledger.redo)):
+            for label, steps, action in (("Undo", history.done, undo), ("Redo", history.undone, redo)):
                 at, summary = (steps[-1].at, plain(f"{label}: {steps[-1].summary}")) if steps else (0, None)
                 icon = f":material/{label.lower()}:"
                 st.button(label, f"{label}-{at}", summary, action, (at,), icon=icon, disabled=not steps, size="small")
             with words:
-                if history.undone:
+                if history.undone and st.session_state.get(REDONE) != history.version:
                     st.markdown(f"Undone: {plain(history.undone[-1].summary)}.")
                 else:
                     st.markdown(f":material/check: {plain(history.done[-1].summary)}.")
