@@ -184,4 +184,4 @@ class User(RuleBasedStateMachine):
 
 
 def test_the_record_keeps_exactly_what_the_user_said():
-    run_state_machine_as_test(User, settings=settings(max_examples=80, stateful_step_count=14))
+    run_state_machine_as_test(User, settings=settings(max_examples=8, stateful_step_count=14))

@@ -8,6 +8,7 @@ import pytest
 from core.curation import edits
 from core.datasets import record, scan
 from core.datasets.dataset import open_dataset
+from core.datasets.decisions.steps import Correct, Subject
 from core.media.files import File
 from tests.support.pictures import encoded, scene, write_classes
 
@@ -23,7 +24,8 @@ def root(tmp_path):
 @pytest.mark.parametrize("zipped", [False, True])
 def test_opening_again_lists_nothing_and_gives_the_same_dataset(root, zipped, monkeypatch):
     root = Path(shutil.make_archive(root, "zip", root)) if zipped else root
-    edits.add(open_dataset(root), [File("new.jpg", encoded(scene(99)))], "a")
+    ((digest, name),), _ = edits.keep_copies(ledger := record.ledger(root), [File("new.jpg", encoded(scene(99)))])
+    ledger.record("", Correct([Subject(f"{digest}@2,2,40,40", name)], "a", teach=True))
     first = open_dataset(root)
     monkeypatch.delattr(scan, "list_files")
     again = open_dataset(root)

@@ -197,3 +197,35 @@ def test_a_coco_category_without_a_name_is_no_class(tmp_path):
     put(tmp_path, "coco.json", json.dumps(content))
     dataset = open_dataset(tmp_path)
     assert dataset.classes == ["747", "F22"] and "category 1 in coco.json" in " ".join(dataset.notes)
+
+
+@pytest.mark.parametrize(
+    ("taught", "tested"), [("jets_train/{k}{i}", "jets_test/{k}{i}"), ("train/{k}{i}", "train/x{k}{i}")]
+)
+def test_each_table_gives_its_part_even_where_photos_are_numbered_alike(tmp_path, taught, tested):
+    expected = {}
+    for part, pattern, start in (("train", taught, 0), ("test", tested, 10)):
+        rows = []
+        for name, k, c, i in write(tmp_path, "{n}.jpg", start=start):
+            (target := tmp_path / f"{pattern.format(k=(k + start) % 3, i=i - start)}.jpg").parent.mkdir(exist_ok=True)
+            (tmp_path / name).rename(target)
+            expected[target.relative_to(tmp_path).as_posix()] = (c, part)
+            rows.append(f"{target.name},{c}")
+        put(tmp_path, f"anno_{part}.csv", "\n".join(["image,label", *rows]))
+    examples = open_dataset(tmp_path).examples
+    assert dict(zip(examples["file"], zip(examples["label"], examples["given"], strict=True), strict=True)) == expected
+
+
+@pytest.mark.parametrize("name", ["metadata.jsonl", "project.json"])
+def test_json_records_are_a_table_and_label_studios_rectangles_are_boxes(tmp_path, name):
+    box, written = {"x": 10, "y": 10, "width": 50, "height": 50}, write(tmp_path, "{n}.jpg")
+    records = [{"image": n, "label": [box | {"rectanglelabels": [c]}], "is_valid": i == 0} for n, _, c, i in written]
+    put(tmp_path, name, "\n".join(map(json.dumps, records)) if name.endswith("l") else json.dumps(records))
+    dataset = open_dataset(tmp_path)
+    assert labels(tmp_path) == as_written(written) and set(dataset.examples["box"]) == {(10, 8, 60, 48)}
+    assert dataset.counts["validation"].tolist() == [1, 1, 1]
+
+
+def test_labels_in_a_form_that_cannot_be_read_are_named(tmp_path):
+    table(tmp_path, "", "{name} 1,1,30,30,{k}", write(tmp_path, "{n}.jpg"), "boxes.txt")
+    assert "Nothing is taken from boxes.txt" in " ".join(open_dataset(tmp_path).notes)

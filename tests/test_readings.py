@@ -9,6 +9,7 @@ import pytest
 from core import cli
 from core.datasets import choosing, record
 from core.datasets.dataset import open_dataset
+from core.datasets.layouts.offers import WhichReading
 from core.storage import documents
 from tests.support.folders import CLASSES, as_written, labels, mask, put, reasons, sizes, textured, voc, write
 from tests.support.pictures import encoded, scene
@@ -224,3 +225,46 @@ def test_a_stored_label_column_still_counts_unless_it_was_a_slip(tmp_path):
         put(root, "labels.csv", "\n".join(["file,label,family", *rows]))
         documents.write(record.folder(root) / "label-column.json", column)
     assert (sizes(tmp_path / "right"), sizes(tmp_path / "slip")) == ({"a": 4, "b": 8}, FOUR_EACH)
+
+
+@pytest.mark.parametrize("beside", ["train_old", "new train", "holdout"])
+@pytest.mark.parametrize("has_test", [True, False])
+def test_a_stray_folder_beside_the_parts_is_no_class_and_costs_them_nothing(tmp_path, beside, has_test):
+    written = write(tmp_path, "train/{c}/{n}.jpg") + (write(tmp_path, "test/{c}/{n}.jpg", 2, 10) if has_test else [])
+    write(tmp_path, beside + "/{c}/{n}.jpg", 2, 20)
+    assert labels(tmp_path) == as_written(written) and len(open_dataset(tmp_path).unlabelled) == 6
+
+
+def test_two_downloads_side_by_side_are_asked_about(tmp_path):
+    for start, top in enumerate(("kaggle", "mine")):
+        write(tmp_path, top + "/{c}/{n}.jpg", start=4 * start)
+    with pytest.raises(WhichReading):
+        open_dataset(tmp_path)
+
+
+@pytest.mark.parametrize("heading", ["Datei;Klasse", "file;type"])
+def test_a_table_that_contradicts_the_folders_on_every_photo_is_asked_about(tmp_path, heading):
+    rows = [f"{name};{'xy'[i % 2]}" for name, _, _, i in write(tmp_path, "{c}/{n}.jpg")]
+    put(tmp_path, "list.csv", "\n".join([heading, *rows]))
+    with pytest.raises(WhichReading):
+        open_dataset(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["thumbs", "images"])
+def test_a_small_class_with_a_suspect_name_is_a_class(tmp_path, name):
+    write(tmp_path, "{c}/{n}.jpg", 8)
+    write(tmp_path, "{c}/{n}.jpg", 4, 50, [name])
+    assert sizes(tmp_path)[name] == 4
+
+
+def test_class_folders_take_their_split_from_lists(tmp_path):
+    written = write(tmp_path, "images/{c}/{n}.jpg")
+    for part, numbers in (("train", (0, 1, 2)), ("test", (3,))):
+        put(tmp_path, f"meta/{part}.txt", "\n".join(name[7:-4] for name, _, _, i in written if i in numbers))
+    assert held_out(tmp_path) == {name for name, _, _, i in written if i == 3} and not reasons(tmp_path)
+
+
+@pytest.mark.parametrize("classes", [["A320", "737", "747"], ["car", "boat", "train"], ["猫", "犬"]])
+def test_no_class_in_file_names_is_lost(tmp_path, classes):
+    written = write(tmp_path, "{c}{i}.jpg" if "猫" in classes else "{c}_{i}.jpg", classes=classes)
+    assert labels(tmp_path) == as_written(written)

@@ -1,5 +1,6 @@
 """Training, as a program asks for it."""
 
+import operator
 import os
 from collections.abc import Callable
 
@@ -23,7 +24,7 @@ def train(
     dataset: Location,
     *,
     recipe: str = STANDARD.key,
-    name: str = "",
+    name: str | None = None,
     reading: str | None = None,
     label_column: str | None = None,
     epochs: int | None = None,
@@ -42,6 +43,7 @@ def train(
     """
     if recipe not in RECIPES:
         raise UserError(f"There is no recipe called {recipe}. Choose from {words.listed(RECIPES)}.")
+    epochs, batch_size, seed = (None if n is None else operator.index(n) for n in (epochs, batch_size, seed))
     settings = RECIPES[recipe].settings(
         epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed, minutes=minutes
     )
@@ -49,7 +51,7 @@ def train(
     jobs.warm_up(jobs.Kind.TRAIN)
     with progress_bar(progress) as show:
         opened = chosen_dataset(dataset, reading, label_column, show)
-        cost, job = estimate(opened, settings), start_training(opened, settings, name)
+        cost, job = estimate(opened, settings), start_training(opened, settings, name or "")
         record.remember(opened.root)
         for line in (*(f"{offer.description}." for offer in opened.offers[:1]), *opened.scan.notes):
             say(line)

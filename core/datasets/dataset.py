@@ -147,7 +147,7 @@ def _caveats(examples: pd.DataFrame, optimistic: list[str]) -> list[str]:
         )
     if optimistic := [name for name in optimistic if name in classes]:
         notes.append(
-            f"The photos of {words.listed(optimistic)} come from one or two bursts, so the test photos "
-            "resemble the training photos and the score is optimistic. Add photos from other occasions."
+            f"The photos of {words.listed(optimistic)} come from one or two bursts, or are near copies, so the test "
+            "photos resemble the training photos and the score is optimistic. Add photos from other occasions."
         )
     return notes

@@ -13,6 +13,7 @@ ENOUGH_GROUPS = 3  # with fewer, a class cannot be both taught and tested
 SOURCE_NAMES = re.compile(
     r"(?:^|/)(?:(?P<kaggle>[0-9a-f]{32})(?:_\d+)?|(?P<roboflow>[^/]+)\.rf\.[0-9a-zA-Z]{20,})\.\w+$", re.IGNORECASE
 )
+BROWSERS_NAME = re.compile(r"(images?|download|index|unnamed|oip|th|\w+default)(-+\d+-*)?_[a-z]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,10 @@ class Relations:
 
 
 def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
-    """`examples` has file, label, digest, camera and taken; `copies` are positions in it."""
+    """`examples` has file, label, given, digest, camera and taken; `copies` are positions in it."""
     size, labels = len(examples), examples["label"].to_numpy()
     identical = _identical(examples, copies)
-    sources = list(map(_source, examples["file"].tolist(), labels))
+    sources = list(map(_source, examples["file"].tolist(), labels, examples["given"].tolist()))
     firm = np.concatenate([identical, _sharing(pd.Series(sources, dtype=object))])
     loose = np.concatenate([copies.near, _sharing(pd.Series(bursts(examples, "label")))])
     group = connected(size, firm, loose)
@@ -40,14 +41,17 @@ def relate(examples: pd.DataFrame, copies: Copies) -> Relations:
     return Relations(connected(size, identical), connected(size, identical, copies.near), group, optimistic)
 
 
-def _source(name: str, label: str) -> str | None:
+def _source(name: str, label: str, given: str) -> str | None:
     """The photo that a file was made from, where its name says so.
 
     Roboflow keeps only the original's name, and every class may have had its own 1.jpg. Within a class the name has to
-    be believed, because a copy that was turned, sheared or tiled cannot be known by its pixels.
+    be believed, because a copy that was turned, sheared or tiled cannot be known by its pixels. But a name that
+    browsers give to any download is no reason to distrust a given split.
     """
     match = SOURCE_NAMES.search(name)
-    return match and (match["kaggle"] or f"{label}/{match['roboflow']}")
+    if not match or match["kaggle"]:
+        return match and match["kaggle"]
+    return f"{label}/{match['roboflow']}/{given if BROWSERS_NAME.fullmatch(match['roboflow']) else ''}"
 
 
 def pictures(examples: pd.DataFrame, copies: Copies) -> np.ndarray:

@@ -23,7 +23,7 @@ from .layouts.reading import Labelled, Outline
 from .reasons import Reason
 from .survey import Survey, survey
 
-VERSION = 4  # raise it when the same files would scan differently, so that kept scans are made afresh
+VERSION = 5  # raise it when the same files would scan differently, so that kept scans are made afresh
 MAX_CLASSES = 2000
 BAD_BOX = "One of its boxes is empty, lies outside the photo, or was drawn on the photo lying on its side."
 SPARE = "It is a copy of a photo that has a class."

@@ -68,7 +68,7 @@ def pixel_count(file: File) -> int:
 def as_file(image: Image.Image, name: str) -> File:
     """A picture that is already open, as a file in memory that decodes to the same."""
     buffer = io.BytesIO()
-    with suppress(OSError), pillow_settings.lenient(MAX_PIXELS):
+    with suppress(OSError, ValueError, AssertionError), pillow_settings.lenient(MAX_PIXELS):  # or its file was closed
         upright = _decode(image.copy(), None, None).image
         upright.save(buffer, "BMP" if 4 * math.prod(upright.size) < MAX_BYTES else "JPEG", quality=95)
     return File(name, buffer.getvalue() or b"damaged")

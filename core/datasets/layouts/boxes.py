@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from xml.etree import ElementTree
 
 from ...media.files import File
 from ...media.listing import printable
 from .annotations import Gathered, finite, frame, gather
 from .index import stem
-from .lists import listed_parts
-from .parts import part_among_words, part_in, part_named
+from .parts import part_among_words, part_named
 from .reading import Labelled, Material, Outline, Reading
 
 
@@ -36,20 +34,13 @@ def by_xml(material: Material) -> Iterator[Reading]:
                 size = frame(root.findtext("size/width"), root.findtext("size/height"))
                 outline = Outline((left, top, right, bottom), size)
                 gathered.examples.append(
-                    Labelled(entry, _name(thing.findtext("name")), part_in(entry.file.name), outline)
+                    Labelled(entry, _name(thing.findtext("name")), material.index.part_of(entry.file.name), outline)
                 )
         gathered.backgrounds += not things and root.tag == "annotation"
         return bool(things) or root.tag == "annotation"
 
     gathered = gather(material, material.files(".xml"), read)
-    for reading in gathered.reading("cvat", "CVAT") if from_cvat else gathered.reading("voc", "Pascal VOC"):
-        parts, lists = listed_parts(material)
-        if parts and not any(example.given for example in reading.examples):
-            examples = [replace(example, given=parts.get(id(example.entry), "")) for example in reading.examples]
-            yield replace(
-                reading, key=f"{reading.key}:lists", examples=examples, label_files=reading.label_files + lists
-            )
-        yield reading
+    yield from gathered.reading("cvat", "CVAT") if from_cvat else gathered.reading("voc", "Pascal VOC")
 
 
 def by_coco(material: Material) -> Iterator[Reading]:
@@ -73,7 +64,7 @@ def by_coco(material: Material) -> Iterator[Reading]:
                 if entry and not thing.get("iscrowd"):
                     x, y, width, height = map(finite, thing["bbox"])
                     outline = Outline((x, y, x + width, y + height), frame(image.get("width"), image.get("height")))
-                    given = part_in(entry.file.name) or part_among_words(stem(file.name))[0]
+                    given = material.index.part_of(entry.file.name) or part_among_words(stem(file.name))[0]
                     gathered.examples.append(Labelled(entry, names[thing["category_id"]], given, outline))
         return True
 
@@ -86,7 +77,7 @@ def _cvat(root: ElementTree.Element, file: File, material: Material, gathered: G
         if not (entry := material.index.find(image.get("name", ""), file.name)):
             gathered.missing.append(image.get("name", ""))
             continue
-        given = part_named(image.get("subset", "")) or part_in(entry.file.name)
+        given = part_named(image.get("subset", "")) or material.index.part_of(entry.file.name)
         for mark in image.findall("box") or image.findall("tag") or list(image):
             with gathered.label(f"a {mark.tag} of {entry.file.name} in {file.name}"):
                 outline = None

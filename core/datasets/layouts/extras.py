@@ -11,7 +11,7 @@ from itertools import permutations
 from statistics import median
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ...media import photos
 from ...media.files import File, FileError
@@ -118,7 +118,7 @@ def _kind(picture: File, photo: File, may_be_mask: bool) -> str:
     (width, height), (other_width, other_height) = ours.size, theirs.size
     if abs(width * other_height / (height * other_width) - 1) < 0.03 and may_be_mask:
         flat, other_flat = _flatness(ours.image), _flatness(theirs.image)
-        if flat > 0.9 and other_flat < flat - 0.2:
+        if flat > 0.9 and other_flat < flat - 0.2 and not _is_line_drawing(ours.image):
             return MASK
     sketches = [
         np.asarray(one.image.resize(SKETCH, Image.Resampling.BOX), float).reshape(-1, 3) for one in (ours, theirs)
@@ -135,8 +135,15 @@ def _flatness(image: Image.Image) -> float:
     return float(np.sort(np.unique(colours, axis=0, return_counts=True)[1])[-6:].sum() / len(colours))
 
 
+def _is_line_drawing(image: Image.Image) -> bool:
+    """Thin dark strokes on white, where a mask has solid regions."""
+    grey = image.convert("L")
+    ink, solid = (np.asarray(one) < 128 for one in (grey, grey.filter(ImageFilter.MaxFilter(5))))
+    return bool(0 < ink.mean() < 0.5 and solid.sum() < 0.2 * ink.sum())
+
+
 def _documentation(entries: Sequence[Entry]) -> Found:
-    """Folders that are called so, and hold far fewer pictures than those beside them."""
+    """Folders that are called so and are far smaller than those beside them, with few pictures or only charts."""
     sizes = Counter[tuple[str, ...]]()
     for folder, count in Counter(map(_folder, entries)).items():
         steps = tuple(folder.split("/"))
@@ -144,8 +151,13 @@ def _documentation(entries: Sequence[Entry]) -> Found:
     for path in (path for path in sizes if DOCS.fullmatch(path[-1])):
         beside = [size for other, size in sizes.items() if other[:-1] == path[:-1] and not DOCS.fullmatch(other[-1])]
         if beside and 2 * sizes[path] <= median(beside):
-            name = "/".join(path)
-            yield from ((e, DOCUMENTATION.format(name)) for e in entries if e.file.name.startswith(f"{name}/"))
+            inside = [entry for entry in entries if entry.file.name.startswith("/".join([*path, ""]))]
+            if len(inside) <= PROBES or _lossless_share(inside) > 0.5 + _lossless_share(entries):
+                yield from ((entry, DOCUMENTATION.format("/".join(path))) for entry in inside)
+
+
+def _lossless_share(entries: Sequence[Entry]) -> float:
+    return sum(entry.file.suffix in LOSSLESS for entry in entries) / len(entries)
 
 
 def _agreement(one: Entry, other: Entry) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from ... import words
 from ...media import photos
 from ...media.listing import Entry
-from .parts import part_in, part_named
+from .parts import counterparts, part_among_words, part_named
 
 UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-")  # Label Studio puts one before each name
 
@@ -32,6 +32,16 @@ class PhotoIndex:
     def _by_uploaded_name(self) -> dict[str, list[Entry]]:
         return {_as_uploaded(name): entries for name, entries in self._by_name.items()}
 
+    @cached_property
+    def _part_folders(self) -> dict[str, str]:
+        folders = {entry.file.name.rpartition("/")[0] for entry in self._entries}
+        return counterparts({name for folder in folders for name in folder.split("/")})
+
+    def part_of(self, path: str) -> str:
+        """The part of the split that a path lies in, by its innermost folder that stands for one."""
+        parts = (part_named(name) or self._part_folders.get(name) for name in reversed(path.split("/")[:-1]))
+        return next(filter(None, parts), "")
+
     def knows(self, written: str) -> bool:
         return bool(self._candidates(written))
 
@@ -44,7 +54,9 @@ class PhotoIndex:
 
         def agreement(entry: Entry) -> tuple[int, bool, int, int]:
             folders = words.same_name(entry.file.name).split("/")[:-1]
-            same_part = part_in(entry.file.name) == (part_in(label_file) or part_named(stem(label_file)))
+            same_part = self.part_of(entry.file.name) == (
+                self.part_of(label_file) or part_among_words(stem(label_file))[0]
+            )
             return len({*given} & {*folders}), same_part, len({*near} & {*folders}), -len({*folders} - {*given, *near})
 
         second, best = sorted(candidates, key=agreement)[-2:]

@@ -11,6 +11,7 @@ from ..reasons import Reason
 from . import boxes, folders, lists, names, ranking, tables, unused, yolo
 from .extras import extras
 from .offers import Offer, WhichReading, choices, offers_of
+from .parts import TEST, VALIDATION
 from .reading import Labelled, Material, Reading, Trust, files_named
 
 READERS = (boxes.by_coco, boxes.by_xml, yolo.by_yolo, tables.by_tables, lists.by_lists, names.by_names)
@@ -37,6 +38,7 @@ class Readings:
         proposed = list(folders.by_folders(material))
         if wanted.startswith(tables.KEY) or not any(reading.trust == Trust.LABELS for reading in proposed):
             proposed += [reading for read in READERS for reading in read(material)]
+        proposed = [one for reading in proposed for one in lists.with_listed_parts(reading, material)]
         pile = Reading(PILE, "", Trust.OFFERED, [], reason=Reason.NO_CLASS_YET)
         self.order = ranking.ranked(
             [pile, *(reading for reading in (*proposed, *self._with_extras()) if reading.examples)]
@@ -84,7 +86,10 @@ class Readings:
         files = [(entry.file, aside[id(entry)]) for entry in self._listing.photos if id(entry) in aside]
         offers = self._offers([reading, *(other for other in self.order if other is not reading)])
         notes += reading.notes + self._problems(reading) + self._passed_over(reading) + self._about_folders(reading)
-        return Layout(reading.examples, unsorted, files + self._unused(reading), notes, offers)
+        files += self._unused(reading)
+        if not reading.label_files or not any(example.given in (VALIDATION, TEST) for example in reading.examples):
+            notes += unused.about_unread([file for file, why in files if why == unused.UNREAD], self._material.index)
+        return Layout(reading.examples, unsorted, files, notes, offers)
 
     def _with_extras(self) -> list[Reading]:
         """In case they are classes after all."""
@@ -147,7 +152,9 @@ class Readings:
             for file in one.label_files
         }
         reasons = self._material.problems | reasons
-        accounted = {id(file) for file in (*reading.label_files, *(file for file, _ in reading.set_aside))}
+        accounted = {
+            id(file) for file in (*reading.label_files, *reading.part_files, *(file for file, _ in reading.set_aside))
+        }
         others = [file for file in self._material.others if id(file) not in accounted]
         explained = [(file, reasons.get(file.name) or unused.why_unused(file)) for file in others]
         return [*reading.set_aside, *explained, *self._listing.unusable]

@@ -4,17 +4,18 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...media.files import File, FileError
 from ...media.listing import Entry
 from .index import PhotoIndex, is_photo_name, stem
-from .parts import PARTS, part_among_words, part_in
+from .parts import PARTS, TRAIN, part_among_words
 from .reading import Labelled, Material, Reading, Trust, files_named, row_notes
 from .text import text_of
 
 LINE = re.compile(r"(.+?\.(?:jpe?g|png|webp|avif|heic|gif|bmp|tiff?)|[^\s,;]+)(?:[\s,;]+(.*))?", re.IGNORECASE)
 NUMBERS = re.compile(r"[-\d.\s,]+")
+BOX_AFTER_A_NAME = re.compile(r"^([^\t]*[^\W\d][^\t]*)(\t\d+){4}$")
 SAMPLE_LINES = 300
 
 
@@ -39,9 +40,10 @@ def by_lists(material: Material) -> Iterator[Reading]:
         for one in sorted(some, key=_rank):  # trainval yields to val
             for _, entry, rest in one.rows:
                 if entry and (label := rest.split()[0] if NUMBERS.fullmatch(rest) else rest):
-                    given = one.part or part_in(entry.file.name) or parts.get(id(entry), "")
+                    given = one.part or material.index.part_of(entry.file.name) or parts.get(id(entry), "")
                     labelled[id(entry), label] = Labelled(entry, label, given)
         files, examples = [one.file for one in some], sorted(labelled.values(), key=lambda one: one.entry.file.name)
+        start = posixpath.commonprefix([file.name for file in files])
         bad = [
             f"{name} has no class in {one.file.name}"
             for one in some
@@ -50,7 +52,7 @@ def by_lists(material: Material) -> Iterator[Reading]:
         ]
         yield Reading(
             f"list:{subject}".rstrip(":"),
-            files_named(files) if len(files) < 3 else f"the lists {posixpath.commonprefix([f.name for f in files])}…",
+            f"the lists {start}…" if len(files) > 2 and start else files_named(files),
             Trust.NUMBERS if all(NUMBERS.fullmatch(label) for _, label in labelled) else Trust.LIKELY,
             examples,
             files + [file for file in part_files if file not in files],
@@ -62,6 +64,16 @@ def by_lists(material: Material) -> Iterator[Reading]:
 def listed_parts(material: Material) -> tuple[dict[int, str], list[File]]:
     """The split that lists such as train.txt and test.txt give, by the id of each photo's entry, and those lists."""
     return _parts(_lists(material))
+
+
+def with_listed_parts(reading: Reading, material: Material) -> Iterator[Reading]:
+    """The reading, after the same with the split that lists give, if it has none of its own."""
+    if reading.examples and not any(example.given for example in reading.examples):
+        parts, lists = listed_parts(material)
+        if 2 * len(parts.keys() & reading.labels.keys()) >= len(reading.labels) and {TRAIN} < set(parts.values()):
+            examples = [replace(example, given=parts.get(id(example.entry), "")) for example in reading.examples]
+            yield replace(reading, key=f"{reading.key}:lists", examples=examples, part_files=lists)
+    yield reading
 
 
 def _parts(lists: list[_List]) -> tuple[dict[int, str], list[File]]:
@@ -96,7 +108,11 @@ def _lists(material: Material) -> list[_List]:
 def _read(file: File, index: PhotoIndex) -> list[_List]:
     text, fault = text_of(file)
     lines = [line for line in map(str.strip, text.splitlines()) if not line.startswith("#")]
-    cells = [(found[1], found[2] or "") for line in lines if len(line) < 1000 and (found := LINE.fullmatch(line))]
+    cells = [
+        (found[1], BOX_AFTER_A_NAME.sub(r"\1", found[2] or ""))
+        for line in lines
+        if len(line) < 1000 and (found := LINE.fullmatch(line))
+    ]
     if not any(index.knows(name) for name, _ in cells[:: len(cells) // SAMPLE_LINES + 1]):
         return []
     cells = cells if index.knows(cells[0][0]) or is_photo_name(cells[0][0]) else cells[1:]  # a heading

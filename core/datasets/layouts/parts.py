@@ -1,13 +1,15 @@
 """The parts of a split, and the names that people give them."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 TRAIN, VALIDATION, TEST = PARTS = ("train", "validation", "test")
 PART_SPELLINGS = {
-    TRAIN: "train training",
-    VALIDATION: "val valid validate validation dev eval",
-    TEST: "test testing tests",
+    TRAIN: "train training entrenamiento entraînement entrainement treino treinamento addestramento",
+    VALIDATION: "val valid validate validation dev eval validación validacion validação validacao validazione",
+    TEST: "test testing tests prueba teste",
 }
 PART_FOLDERS = {
     f"{before}{spelling}{after}": part
@@ -37,6 +39,10 @@ def part_among_words(name: str) -> tuple[str, str]:
     return PART_WORDS[found[0][0].lower()], (name[: found[0].start()] + name[found[0].end() :]).strip(" _-.")
 
 
-def part_in(path: str) -> str:
-    """The part that a path lies in, by its innermost folder with such a name."""
-    return next(filter(None, map(part_named, reversed(path.split("/")[:-1]))), "")
+def counterparts(names: Iterable[str]) -> dict[str, str]:
+    """Those of these names that differ from another only in the part that they name, as jets_train and jets_test do."""
+    by_rest: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in names:
+        if (found := part_among_words(name))[0]:
+            by_rest[found[1].lower()][name] = found[0]
+    return {n: part for some in by_rest.values() if {TRAIN} < set(some.values()) for n, part in some.items()}

@@ -23,7 +23,7 @@ def ranked(readings: Sequence[Reading]) -> list[Reading]:
 
 def is_clear(order: Sequence[Reading]) -> bool:
     best, *others = order
-    rivals = (other for other in others if CLEAR_LEAD * score(other) > score(best))
+    rivals = (other for other in others if CLEAR_LEAD * score(other) > score(best) or _is_outspoken(other, best))
     return best.trust != Trust.DOUBTFUL and all(_refines(best, other) or _refines(other, best) for other in rivals)
 
 
@@ -34,6 +34,12 @@ def score(reading: Reading) -> float:
 def same_classes(one: Reading, other: Reading) -> bool:
     """Whatever they call them."""
     return _refines(one, other) and _refines(other, one)
+
+
+def _is_outspoken(other: Reading, best: Reading) -> bool:
+    """Somebody wrote down a class for nearly every photo, which mere folders cannot outvote."""
+    is_written = bool(other.label_files) and not best.label_files and other.trust >= Trust.LIKELY
+    return is_written and len(other.labels) >= max(0.9 * len(best.labels), 2 * len(other.classes))
 
 
 def _explained(reading: Reading) -> int:

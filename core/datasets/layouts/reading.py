@@ -68,6 +68,7 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     fault: str = ""  # why it cannot be used, although it is there
     takes_extras: bool = False  # even what looks like masks, previews or a second copy
+    part_files: list[File] = field(default_factory=list)  # lists that give its split, and no classes
 
     def __post_init__(self) -> None:
         nameless = {label for label in {one.label for one in self.examples} if words.same_name(label) in NO_CLASS}

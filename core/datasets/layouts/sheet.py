@@ -1,13 +1,16 @@
-"""A CSV or xlsx file as rows of text, cut down to the part that is about photos."""
+"""A CSV, xlsx or JSON file as rows of text, cut down to the part that is about photos."""
 
 import csv
 import io
+import json
 import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from ...errors import UserError
 from ...media.files import MAX_BYTES, File, FileError
@@ -103,7 +106,26 @@ def _tables(file: File) -> tuple[Iterator[Rows], str]:
         text, fault = text_of(file)
     except FileError as error:
         raise UserError(f"{file.name}: {error}") from error
+    if file.suffix in (".json", ".jsonl"):
+        return _records(file, text), fault
     return (_parsed(file, text, separator) for separator in SEPARATORS if separator in text), fault
+
+
+def _records(file: File, text: str) -> Iterator[Rows]:
+    """JSON as a table: a list of records, or a record on each line."""
+    with suppress(ValueError, AttributeError, RecursionError):
+        records = (
+            json.loads(text)
+            if file.suffix == ".json"
+            else [json.loads(line) for line in text.split("\n") if line.strip()]
+        )
+        keys = list(dict.fromkeys(key for record in records for key, _ in record.items()))
+        cells = ([record.get(key) for key in keys] for record in records)
+        yield _rows(file, chain([keys], (map(_cell, row) for row in cells)))
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
 def _parsed(file: File, text: str, separator: str) -> Rows:

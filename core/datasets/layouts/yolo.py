@@ -11,11 +11,10 @@ from ...media.files import EMPTY, File, FileError
 from ...media.listing import printable
 from .annotations import DAMAGE, Gathered, finite, gather
 from .index import stem
-from .parts import part_in
 from .reading import Labelled, Material, Outline, Reading
 from .text import text_of
 
-NAME_LISTS = ("classes.txt", "labels.txt", "_darknet.labels")
+NAME_LISTS = re.compile(r"_?(classes|labels|(class|label)?[ _-]?(names|list)|label_?map)\.txt|.*\.(labels|names)")
 A_ROW = re.compile(r"^\s*\d[\d.]*[ \t]+[-\d.]", re.MULTILINE)
 
 
@@ -55,7 +54,7 @@ def by_yolo(material: Material) -> Iterator[Reading]:
                     key = str(int(number)) if number.is_integer() and number >= 0 else None
                     label = names.by_number[key or ""] if names and names.by_number else str(int(key or ""))
                     outline = Outline(_corners(values, bool(names and names.has_points)), (1, 1))
-                    gathered.examples.append(Labelled(entry, label, part_in(entry.file.name), outline))
+                    gathered.examples.append(Labelled(entry, label, material.index.part_of(entry.file.name), outline))
         return True
 
     gathered = gather(material, files, read)
@@ -94,7 +93,7 @@ def _nearest(folder: str, lists: list[_Names]) -> _Names | None:
 
 def _names(file: File) -> _Names | None:
     is_yaml = file.suffix in (".yaml", ".yml")
-    if not is_yaml and posixpath.basename(file.name).lower() not in NAME_LISTS and file.suffix != ".names":
+    if not is_yaml and not NAME_LISTS.fullmatch(posixpath.basename(file.name).lower()):
         return None
     try:
         text, fault = text_of(file)
