@@ -28,7 +28,7 @@ def generate(root: Path, count: int) -> None:
         )
         picture.save(folder / f"{number}.jpg")
         if number % COPY_EVERY == 0:
-            picture.reduce(2).save(folder / f"{number} small.jpg")
+            picture.reduce(2).save(folder / f"{number} again.jpg")
 
 
 def measure(visit: Visit, root: Path) -> dict[str, float]:

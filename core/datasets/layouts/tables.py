@@ -13,7 +13,7 @@ from ...errors import UserError
 from ...media.files import File, FileError
 from .cells import FLAG_HEADINGS, MEASURES, PART_HEADINGS, BadRow, marks, outlines, parts
 from .index import PhotoIndex, stem
-from .parts import PARTS, TEST, VALIDATION, part_among_words
+from .parts import TEST, TRAIN, VALIDATION, part_among_words
 from .reading import Labelled, Material, Reading, Trust, files_named, row_notes
 from .sheet import Sheet, read_sheet, squeeze
 
@@ -60,11 +60,8 @@ def by_tables(material: Material) -> Iterator[Reading]:
 
 
 def _reading(key: str, tables: list[tuple[File, Sheet, _Column]], index: PhotoIndex) -> Reading:
-    examples, bad, missing = {}, [], []
-    # Where train.csv lists everything, val.csv has the last word.
-    for _, sheet, column in sorted(
-        tables, key=lambda table: ("", *PARTS).index(part_among_words(stem(table[1].name))[0])
-    ):
+    examples, bad, missing = dict[object, Labelled](), [], []
+    for _, sheet, column in tables:
         part_of, outline_of, part = parts(sheet), outlines(sheet), part_among_words(stem(sheet.name))[0]
         for line, row in sheet.rows:
             if not (entry := index.find(row[sheet.file_column], sheet.name)):
@@ -73,7 +70,9 @@ def _reading(key: str, tables: list[tuple[File, Sheet, _Column]], index: PhotoIn
             given = part_of(row) or (part if part in (VALIDATION, TEST) else index.part_of(entry.file.name) or part)
             try:
                 for label, outline in marks(column.label_of(row), outline_of(row)):
-                    examples[id(entry), label, outline] = Labelled(entry, label, given, outline)
+                    earlier = examples.get((id(entry), label, outline))
+                    if not earlier or earlier.given in ("", TRAIN):  # train.csv may list the other parts' photos too
+                        examples[id(entry), label, outline] = Labelled(entry, label, given, outline)
             except BadRow as wrong:
                 bad.append(f"line {line} of {sheet.name} {wrong}")
     files, column = [file for file, _, _ in tables], tables[0][2]
