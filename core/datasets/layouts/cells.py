@@ -38,11 +38,11 @@ def marks(label: str, outline: Outline | None) -> list[tuple[str, Outline | None
     if not label.startswith(("[{", '{"', '["', "[]")):
         return [("" if label.lower() in NO_VALUE else label, outline)]
     try:
-        marks = []
+        found: list[tuple[str, Outline | None]] = []
         for shape in json.loads(label):
             x, y, width, height = (finite(shape[key]) for key in ("x", "y", "width", "height"))
-            marks.append((printable(shape["rectanglelabels"][0]), Outline((x, y, x + width, y + height), (100, 100))))
-        return marks
+            found.append((printable(shape["rectanglelabels"][0]), Outline((x, y, x + width, y + height), (100, 100))))
+        return found
     except DAMAGE:
         raise BadRow("holds neither one class nor rectangles") from None
 
