@@ -77,6 +77,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.container(gap="xsmall"):
         steps.last_step(record.ledger(dataset.root), dataset.root)
 sections[str(section)][2](dataset)
-still_arriving(dataset.root)
+still_arriving(dataset)
 if dataset.history.done and not dataset.untrainable:
     jobs.warm_up(jobs.Kind.TRAIN)  # whoever fixes labels will want to train again

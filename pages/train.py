@@ -47,7 +47,7 @@ with controls:
     st.caption(recipe.method)
 
 with action:
-    if still_arriving(dataset.root, shown=True):
+    if still_arriving(dataset, shown=True):
         st.stop()
     cost, label = costs[recipe.key] if settings == usual else estimate(dataset, settings), "Train"
     if cost.warning:

@@ -226,7 +226,7 @@ def test_a_folder_survives_a_restart_is_corrected_and_saved(model, tmp_path, bro
     assert [row[1] for row in rows(visit, 3)] == ["red"] * 3
     visit.see("Also 1 frame like it from the same burst").click()
     visit.choose("This is really a", "blue")
-    visit.see("They join “colours”")
+    visit.see("“colours”, for the next training.")
     visit.press("Save")
     visit.see("Keyword files (XMP)").click()
     visit.type("Folder to save in", str(folder))

@@ -77,7 +77,7 @@ def test_files_of_other_versions_are_swept_away():
 def test_a_slow_photo_is_decoded_once_and_looks_the_same(tmp_path):
     (tmp_path / "red").mkdir()
     scene(0, size=(1800, 1200)).save(file := tmp_path / "red/large.webp", method=0)
-    [example] = examples_in(open_dataset(tmp_path).examples)
+    [example] = examples_in(open_dataset(tmp_path).unlabelled)
     expected = photos.squash(photos.decode(example.source).image, SIDE)
     with mock.patch.object(photos, "decode", side_effect=AssertionError):
         assert np.array_equal(example.pixels(), expected)

@@ -49,7 +49,9 @@ def test_test_photos_choose_nothing_and_the_seed_decides_the_rest(tiny_networks,
     for version in (1, 2):
         write_classes(tmp_path / f"{version}/train", {"a": 12, "b": 12})
         write_classes(
-            tmp_path / f"{version}/test", {"b": 3, "a": 3} if version == 1 else {"a": 5}, first_seed=100 * version
+            tmp_path / f"{version}/test",
+            {"b": 3, "a": 3} if version == 1 else {"a": 3, "b": 2},
+            first_seed=100 * version,
         )
         models.append(
             library.load(start_training(open_dataset(tmp_path / str(version)), QUICK.defaults, "same").wait(quietly))

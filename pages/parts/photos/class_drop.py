@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from core import words
 from core.curation import arrivals
+from core.datasets.dataset import Dataset
 from core.errors import explain
 from core.storage import workspace
 from pages.parts.shared import work
@@ -46,9 +47,10 @@ def class_drop(root: Path, label: str) -> None:
     mount(Path(__file__).with_suffix(".js"), key="class-drop", data=data, on_moved_change=ignore)
 
 
-def still_arriving(root: Path, shown: bool = False) -> bool:
+def still_arriving(dataset: Dataset, shown: bool = False) -> bool:
     """Whether photos are on their way. If so, the page is drawn again when they have come."""
-    waiting = arrivals.under_way(root)
+    if not (waiting := arrivals.under_way(root := dataset.root)) and dataset.is_behind():
+        st.rerun()  # they came while the page was being drawn
 
     @st.fragment(run_every=work.REFRESH)
     def watch() -> None:
