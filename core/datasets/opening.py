@@ -40,7 +40,7 @@ class Opening:
 def opening(text: str) -> Task[Dataset]:
     """It starts again if files have come or gone, or a step has been made or undone, on whichever page."""
     task, dataset = tasks.of_app.find(TOPIC, Opening(text)), _result(text)
-    if task and task.ended() and (task.key.is_behind() or (dataset and dataset.is_stale())):
+    if task and task.ended() and (task.key.is_behind() or (dataset and (dataset.is_behind() or dataset.is_stale()))):
         tasks.of_app.forget(TOPIC, Opening(text))
     wanted = Opening(text, bool(dataset), dataset)
     return tasks.of_app.ensure(TOPIC, wanted.run, wanted, KEEP)
