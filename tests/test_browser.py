@@ -37,8 +37,12 @@ OVERTAKEN = """async (script) => {
 
 
 def rows(visit, count):
-    visit.page.wait_for_function("n => document.querySelectorAll('table[role=grid] tbody tr').length == n", arg=count)
-    return visit.table()
+    drawn, table = "n => document.querySelectorAll('table[role=grid] tbody tr').length == n", []
+    for _ in range(5):  # the grid may be drawn afresh between the wait and the reading
+        visit.page.wait_for_function(drawn, arg=count)
+        if len(table := visit.table()) == count:
+            break
+    return table
 
 
 def section(visit, name):

@@ -47,7 +47,7 @@ async function filesIn(entry) {
   return found;
 }
 
-function send(files, { label, address }, moved) {
+function send(files, { label, address, announce }, moved) {
   if (!files.length) return;
   const notices = document.querySelector(".drop-notices") ?? make(document.body, "div", { className: "drop-notices" });
   const notice = make(notices, "div", { role: "status" });
@@ -56,7 +56,7 @@ function send(files, { label, address }, moved) {
   const bar = make(notice, "progress");
   const holdOn = (event) => event.preventDefault();
   const request = new XMLHttpRequest();
-  request.upload.addEventListener("progress", moved, { once: true });
+  if (announce) request.upload.addEventListener("progress", moved, { once: true });
   request.upload.onprogress = (event) => (bar.value = (0.9 * event.loaded) / event.total);
   request.onloadend = () => {
     window.removeEventListener("beforeunload", holdOn);

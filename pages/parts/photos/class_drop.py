@@ -43,7 +43,8 @@ ROUTE = Route("/class-drop", _receive, methods=["POST"])
 
 def class_drop(root: Path, label: str) -> None:
     address = f"{ROUTE.path}?ticket={arrivals.ticket(arrivals.Target(root, label))}"
-    data = {"label": label, "address": address}
+    # Drawing the page again can swallow a click, so a drop announces itself only if the page is not yet waiting.
+    data = {"label": label, "address": address, "announce": not arrivals.under_way(root)}
     mount(Path(__file__).with_suffix(".js"), key="class-drop", data=data, on_moved_change=ignore)
 
 
@@ -54,7 +55,8 @@ def still_arriving(dataset: Dataset, shown: bool = False) -> bool:
 
     @st.fragment(run_every=work.REFRESH)
     def watch() -> None:
-        if arrivals.under_way(root) != waiting:
+        now = arrivals.under_way(root)
+        if now != waiting if shown else not set(waiting) <= set(now):
             st.rerun()
         if shown:
             st.markdown(f"Waiting for the photos that you dropped on {plain(words.listed(waiting))}…")
